@@ -1,0 +1,30 @@
+/* The aarch64 probes, one line each. */
+#ifdef __aarch64__
+#define NATIVE 1
+#else
+#define NATIVE 0
+#endif
+#define WINDOW_PLAIN 5
+
+#include "probes/declare.inc"
+#include "probes/window.h"
+#include <asm/unistd.h>
+
+	catalogue aarch64_probes
+#include "volatile-match.inc"
+#include "countdown.inc"
+#include "arithmetic.inc"
+#include "forward-taken.inc"
+#include "not-taken.inc"
+#include "jump.inc"
+#include "indirect-jump.inc"
+#include "call-return.inc"
+#include "indirect-call.inc"
+#include "call-only.inc"
+#include "compare-branch.inc"
+#include "system-call.inc"
+#include "mixed.inc"
+#include "page-fault.inc"
+#include "scripted-calls.inc"
+#include "fork.inc"
+	end_catalogue

@@ -1,0 +1,10 @@
+/* The tightest loop. */
+	probe	"countdown"
+	mix	plain=1, back=1
+	code
+#if NATIVE
+1:	subs	x20, x20, 1
+	b.ne	1b
+	ret
+#endif
+	end_probe

@@ -1,0 +1,19 @@
+/* Forks a child that exits at once and sends no signal. The caller reaps the last one. */
+	probe	"fork"
+	mix	plain=6, back=1, not_taken=1, system_call=1
+	code	special=1
+#if NATIVE
+1:	mov	x8, __NR_clone
+	mov	x0, 0
+	mov	x1, 0
+	svc	0
+	str	x0, [x19, WINDOW_RESULTS]
+	cmp	x0, 0
+	b.eq	2f
+	subs	x20, x20, 1
+	b.ne	1b
+	ret
+2:	mov	x8, __NR_exit_group
+	svc	0
+#endif
+	end_probe

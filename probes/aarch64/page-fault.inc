@@ -1,0 +1,14 @@
+/* Stores to a page that the first store must fault in. */
+	probe	"page-fault"
+	mix	plain=4, back=1
+	code	setup=1, special=1
+#if NATIVE
+	ldr	x1, [x19, WINDOW_PAGE]
+1:	ldr	x0, [x1]
+	add	x0, x0, 1
+	str	x0, [x1]
+	subs	x20, x20, 1
+	b.ne	1b
+	ret
+#endif
+	end_probe

@@ -1,0 +1,12 @@
+/* A cheap system call. None of the kernel's work may be counted. */
+	probe	"system-call"
+	mix	plain=2, back=1, system_call=1
+	code
+#if NATIVE
+1:	mov	x8, __NR_getppid
+	svc	0
+	subs	x20, x20, 1
+	b.ne	1b
+	ret
+#endif
+	end_probe

@@ -1,0 +1,74 @@
+/* The memory that a window and its probe work on, for C and for assembly. */
+#ifndef PMUCHECK_WINDOW_H
+#define PMUCHECK_WINDOW_H
+
+#define WINDOW_WORD 0
+#define WINDOW_ITERATIONS 8
+#define WINDOW_CODE 16
+#define WINDOW_FD 24
+#define WINDOW_PAGE 32
+#define WINDOW_COUNTER 40
+#define WINDOW_SIZES 48
+#define WINDOW_USER 64
+#define WINDOW_RESULTS 80
+#define WINDOW_CALLS 96
+#define WINDOW_BEFORE 160
+#define WINDOW_AFTER 200
+#define WINDOW_READ_SIZE 40
+
+#ifndef __ASSEMBLER__
+#include <stddef.h>
+#include <stdint.h>
+
+/* What read() gives for a group of one or two events. */
+struct group_reading {
+	uint64_t members, enabled, running, values[2];
+};
+
+struct scripted_call {
+	int64_t number, arguments[3];
+};
+
+struct window {
+	uint64_t word; /* `volatile-match` stores to it once per iteration; starts at 0 */
+	uint64_t iterations;
+	const char *code;
+	int64_t fd;
+	void *page;	  /* `page-fault` touches it */
+	uint64_t counter; /* the hardware counter that user space reads */
+	int64_t sizes[2]; /* what the two read() calls returned */
+	uint64_t user[2]; /* the two raw user-space readings */
+	int64_t results[2];
+	struct scripted_call calls[2]; /* made by `scripted-calls`, with `results` to show for it */
+	struct group_reading before, after;
+};
+
+#define WINDOW_FIELD(field, offset) _Static_assert(offsetof(struct window, field) == (offset), #field)
+WINDOW_FIELD(iterations, WINDOW_ITERATIONS);
+WINDOW_FIELD(code, WINDOW_CODE);
+WINDOW_FIELD(fd, WINDOW_FD);
+WINDOW_FIELD(page, WINDOW_PAGE);
+WINDOW_FIELD(counter, WINDOW_COUNTER);
+WINDOW_FIELD(sizes, WINDOW_SIZES);
+WINDOW_FIELD(user, WINDOW_USER);
+WINDOW_FIELD(results, WINDOW_RESULTS);
+WINDOW_FIELD(calls, WINDOW_CALLS);
+WINDOW_FIELD(before, WINDOW_BEFORE);
+WINDOW_FIELD(after, WINDOW_AFTER);
+
+/* read(), the probe, read(). */
+void window_run(struct window *window);
+/* read(), a user-space read, the probe, a user-space read, read(). */
+void window_run_user(struct window *window);
+/* The probe alone. */
+void window_run_bare(struct window *window);
+/* One user-space read of a hardware counter. */
+uint64_t window_read_counter(uint64_t counter);
+/* A signal handler that goes straight back to the kernel, without a branch. */
+void window_signal_handler(int number);
+
+/* In window_run: after the first read(), at the second, and after the second. */
+extern const char window_opened[], window_closing[], window_closed[];
+#endif
+
+#endif

@@ -1,0 +1,31 @@
+/* The x86_64 probes, one line each. */
+#ifdef __x86_64__
+#define NATIVE 1
+#else
+#define NATIVE 0
+#endif
+#define WINDOW_PLAIN 5
+
+#include "probes/declare.inc"
+#include "probes/window.h"
+#include <asm/unistd.h>
+
+	catalogue x86_64_probes
+#include "volatile-match.inc"
+#include "countdown.inc"
+#include "arithmetic.inc"
+#include "forward-taken.inc"
+#include "not-taken.inc"
+#include "jump.inc"
+#include "indirect-jump.inc"
+#include "call-return.inc"
+#include "indirect-call.inc"
+#include "call-only.inc"
+#include "system-call.inc"
+#include "mixed.inc"
+#include "page-fault.inc"
+#include "scripted-calls.inc"
+#include "fork.inc"
+#include "locked-add.inc"
+#include "cpuid-pair.inc"
+	end_catalogue

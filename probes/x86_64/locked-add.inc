@@ -1,0 +1,11 @@
+/* Locked additions, which Zen runs speculatively unless SpecLockMap is off. */
+	probe	"locked-add"
+	mix	plain=2, back=1
+	code	special=1
+#if NATIVE
+1:	lock	addq $1, WINDOW_WORD(%r15)
+	dec	%r12
+	jnz	1b
+	ret
+#endif
+	end_probe

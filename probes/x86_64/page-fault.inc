@@ -1,0 +1,12 @@
+/* Stores to a page that the first store must fault in. */
+	probe	"page-fault"
+	mix	plain=2, back=1
+	code	setup=1, special=1
+#if NATIVE
+	mov	WINDOW_PAGE(%r15), %rdx
+1:	incq	(%rdx)
+	dec	%r12
+	jnz	1b
+	ret
+#endif
+	end_probe

@@ -1,0 +1,18 @@
+/* Two system calls of the caller's choice: to signal itself, to sleep, to migrate and come back. */
+	probe	"scripted-calls"
+	mix	plain=11, back=1, system_call=2
+	code	special=1
+#if NATIVE
+1:	.irp	call, 0, 1
+	mov	WINDOW_CALLS+32*\call(%r15), %rax
+	mov	WINDOW_CALLS+32*\call+8(%r15), %rdi
+	mov	WINDOW_CALLS+32*\call+16(%r15), %rsi
+	mov	WINDOW_CALLS+32*\call+24(%r15), %rdx
+	syscall
+	mov	%rax, WINDOW_RESULTS+8*\call(%r15)
+	.endr
+	dec	%r12
+	jnz	1b
+	ret
+#endif
+	end_probe

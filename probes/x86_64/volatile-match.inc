@@ -1,0 +1,13 @@
+/* Update a word in memory, compare it with its target, loop until they match. */
+	probe	"volatile-match"
+	mix	plain=4, back=1
+	code
+#if NATIVE
+1:	mov	WINDOW_WORD(%r15), %rax
+	inc	%rax
+	mov	%rax, WINDOW_WORD(%r15)
+	cmp	%r12, %rax
+	jne	1b
+	ret
+#endif
+	end_probe

@@ -1,0 +1,106 @@
+/*
+ * The x86-64 windows. A probe finds its struct window in %r15 and its iterations in %r12, and may
+ * change any register but %rbp, %r13 and %r15.
+ */
+#ifdef __x86_64__
+#include "probes/window.h"
+#include <asm/unistd.h>
+
+	.macro	function name
+	.globl	\name
+	.type	\name, @function
+	.balign	64
+\name:
+	.endm
+
+	.macro	enter_window
+	push	%rbx
+	push	%r12
+	push	%r13
+	push	%r14
+	push	%r15
+	mov	%rdi, %r15
+	mov	WINDOW_ITERATIONS(%r15), %r12
+	mov	WINDOW_CODE(%r15), %r13
+	.endm
+
+	.macro	leave_window
+	pop	%r15
+	pop	%r14
+	pop	%r13
+	pop	%r12
+	pop	%rbx
+	ret
+	.endm
+
+/* Four plain instructions. */
+	.macro	prepare_read buffer
+	mov	WINDOW_FD(%r15), %rdi
+	lea	\buffer(%r15), %rsi
+	mov	$WINDOW_READ_SIZE, %edx
+	mov	$__NR_read, %eax
+	.endm
+
+/* RDPMC does not wait for earlier instructions, nor hold back later ones. */
+	.macro	fenced_rdpmc
+	lfence
+	rdpmc
+	lfence
+	.endm
+
+	.macro	read_user slot
+	mov	WINDOW_COUNTER(%r15), %ecx
+	fenced_rdpmc
+	mov	%eax, WINDOW_USER+\slot(%r15)
+	mov	%edx, WINDOW_USER+\slot+4(%r15)
+	.endm
+
+	.text
+	.globl	window_opened, window_closing, window_closed
+/* Five plain instructions lie between the two system calls: WINDOW_PLAIN in catalogue.S. */
+	function window_run
+	enter_window
+	prepare_read WINDOW_BEFORE
+	syscall
+window_opened:
+	mov	%rax, WINDOW_SIZES(%r15)
+	call	*%r13
+	prepare_read WINDOW_AFTER
+window_closing:
+	syscall
+window_closed:
+	mov	%rax, WINDOW_SIZES+8(%r15)
+	leave_window
+
+	function window_run_user
+	enter_window
+	prepare_read WINDOW_BEFORE
+	syscall
+	mov	%rax, WINDOW_SIZES(%r15)
+	read_user 0
+	call	*%r13
+	read_user 8
+	prepare_read WINDOW_AFTER
+	syscall
+	mov	%rax, WINDOW_SIZES+8(%r15)
+	leave_window
+
+	function window_run_bare
+	enter_window
+	call	*%r13
+	leave_window
+
+	function window_read_counter
+	mov	%edi, %ecx
+	fenced_rdpmc
+	shl	$32, %rdx
+	or	%rdx, %rax
+	ret
+
+	function window_signal_handler
+	add	$8, %rsp		/* the address of the C library's restorer */
+	mov	$__NR_rt_sigreturn, %eax
+	syscall
+#endif
+
+	.section .note.GNU-stack, "", %progbits

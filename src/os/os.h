@@ -1,0 +1,183 @@
+/*
+ * Everything that pmucheck asks of the kernel and the CPU, offered as whole experiments, so that
+ * the tests can stand in for it (tests/model). A function that can fail returns a negative errno.
+ * "The thread" is the calling one; several threads may call at once, each with its own events.
+ */
+#ifndef PMUCHECK_OS_H
+#define PMUCHECK_OS_H
+
+#include "base/cpuset.h"
+#include "probes/probe.h"
+
+/* The machine */
+
+struct os_system {
+	enum arch arch;
+	char release[65]; /* of the kernel */
+	char build[65];	  /* as `uname -v` */
+	bool lse;	  /* arm64: HWCAP_ATOMICS */
+};
+
+struct os_cpuid {
+	char vendor[13];
+	char brand[49];
+	uint32_t family, model, stepping; /* display values: base and extended together */
+	uint32_t hybrid;		  /* leaf 0x1A's EAX, or 0 */
+	bool guest;			  /* leaf 1's hypervisor bit */
+	char hypervisor[13];		  /* its signature, if any */
+};
+
+typedef void os_visitor(const char *text, void *context);
+
+void os_describe(struct os_system *system);
+/* A file of /sys, /proc or the like, whole and NUL-terminated. The caller frees it. */
+int os_read(const char *path, char **text);
+/* Visits the names in a directory, in any order, without "." and "..". */
+int os_list(const char *path, os_visitor *visit, void *context);
+/* Visits the kernel's log, line by line, without level or time stamp. */
+int os_kernel_log(os_visitor *visit, void *context);
+/* Raises the process's limit on open files as far as it may, and returns it. */
+uint64_t os_file_limit(void);
+
+/* The thread's affinity: before it is first pinned, the CPUs that the process may use. */
+int os_allowed_cpus(struct cpuset *cpus);
+int os_pin(int cpu);
+int os_current_cpu(void);
+/* Identifies the x86 CPU that the thread is on. */
+int os_cpuid(struct os_cpuid *id);
+
+uint64_t os_now(void); /* monotonic nanoseconds */
+void os_sleep(uint64_t nanoseconds);
+int64_t os_wall_time(void); /* seconds since 1970 */
+
+/* The survey: what a child process learns, since a seccomp filter may kill whoever asks. */
+
+struct os_survey {
+	int control;	     /* 0, or the errno of opening a software event in user mode */
+	int null_attr;	     /* if that failed, the errno for a NULL attr: a kernel says EFAULT */
+	bool killed;	     /* perf_event_open kills its caller; open nothing */
+	bool switch_signals; /* context-switch records raise a signal (Linux 6.10) */
+	char rr_version[32]; /* of the rr on PATH, as "5.9.0"; empty without one */
+	uint64_t rr_capabilities; /* the file capabilities of that program */
+};
+
+/* Two halves, so that other work can overlap the kernel's slow first perf_event_open. */
+void os_survey_begin(void);
+void os_survey_end(struct os_survey *survey);
+
+/* Events. All count user mode only, and open disabled. */
+
+struct os_attr {
+	uint32_t type; /* PERF_TYPE_BREAKPOINT watches the word that `volatile-match` stores to */
+	uint64_t config, config1;
+	bool subtract; /* open `minus` too, in the same group */
+	uint64_t minus;
+	uint64_t period; /* of the leader; 0 only counts */
+	int pid;	 /* 0: the thread; else a tracee */
+	int cpu;	 /* -1: wherever the task runs */
+	bool pinned, exclude_guest, exclude_hv;
+	bool mapped; /* map the leader's page if the kernel lets us, for its index and user reads */
+};
+
+struct os_event {
+	int fd, minus_fd;
+	void *page;
+};
+
+struct os_reading {
+	uint64_t value, minus;
+	uint64_t enabled, running; /* nanoseconds */
+};
+
+int os_event_open(const struct os_attr *attr, struct os_event *event);
+void os_event_close(struct os_event *event);
+int os_event_enable(const struct os_event *event);
+int os_event_disable(const struct os_event *event);
+int os_event_set_period(const struct os_event *event, uint64_t period);
+/* -ENODATA, here and in every experiment, is a short read: a pinned event lost its counter. */
+int os_event_read(const struct os_event *event, struct os_reading *reading);
+/* The page's `index`: the hardware counter plus one, or 0. */
+uint32_t os_event_index(const struct os_event *event);
+
+/* Experiments */
+
+enum os_disturbance {
+	OS_QUIET,
+	OS_INTERRUPTS, /* with `page-fault`: a fresh page, and a timer interrupt every 40 us */
+	OS_SIGNALS,    /* with `scripted-calls`: one handled signal per iteration */
+	OS_SLEEP,      /* with `scripted-calls`: one short sleep per iteration */
+	OS_MIGRATE,    /* with `scripted-calls`: to `other_cpu` and back in each iteration */
+	OS_FORK,       /* with one iteration of `fork` */
+};
+
+struct os_run {
+	const struct probe *probe;
+	uint64_t iterations;
+	enum os_disturbance disturbance;
+	int other_cpu;
+};
+
+struct os_window {
+	struct os_reading before, after;
+	uint64_t interrupts, page_faults; /* OS_INTERRUPTS: how many provably fell inside */
+	uint64_t user_before, user_after; /* os_user_window: the counts that user space saw */
+};
+
+/* read(), the probe, read(). Another error than -ENODATA means that the disturbance failed. */
+int os_window(const struct os_event *event, const struct os_run *run, struct os_window *window);
+
+/*
+ * The same with a user-space read on either side of the probe. -EACCES: no page, or it does not
+ * offer user reads; -ENXIO: index 0; -EAGAIN: the page changed meanwhile; -EFAULT: the read trapped.
+ */
+int os_user_window(const struct os_event *event, const struct os_run *run,
+		   struct os_window *window);
+/* One user-space read, with the same errors, except that index 0 gives the page's saved count. */
+int os_user_read(const struct os_event *event, uint64_t *count);
+
+struct os_overflow {
+	bool signalled;
+	struct os_reading reading; /* at the interrupt, or else when the trial gave up */
+};
+
+/*
+ * Arms a fresh sampling event to signal the thread once and stop at that interrupt. Runs the
+ * probe for run->iterations, then for twice as many and so on, until the signal has come or
+ * `limit` iterations have run in all.
+ */
+int os_overflow(const struct os_event *event, const struct os_run *run, uint64_t limit,
+		struct os_overflow *overflow);
+
+/* A traced child on the thread's CPU that runs one window after another. */
+struct os_tracee {
+	int pid;
+};
+
+/* -EPERM and its like: ptrace is refused. */
+int os_tracee_start(const struct os_run *run, struct os_tracee *tracee);
+void os_tracee_stop(struct os_tracee *tracee);
+/*
+ * One window, with the tracer running on the same CPU at every system-call stop. As rr does, it
+ * disables, resets and enables the child's event at the first stop and reads it at the last, so
+ * before.value is 0. -ETIMEDOUT: the child did not stop.
+ */
+int os_tracee_round(const struct os_tracee *tracee, const struct os_event *event,
+		    struct os_window *window);
+
+#define OS_MAX_STEPS 256
+
+struct os_steps {
+	/* Every instruction of the window but its closing system call, which is not stepped. */
+	size_t count;
+	const char *addresses[OS_MAX_STEPS];
+};
+
+/* The same, an instruction at a time. `event` may be NULL. */
+int os_tracee_step(const struct os_tracee *tracee, const struct os_event *event,
+		   struct os_window *window, struct os_steps *steps);
+
+/* A thread that keeps a CPU busy with branches, memory traffic and wake-ups. NULL on failure. */
+struct os_load *os_load_start(int cpu);
+void os_load_stop(struct os_load *load);
+
+#endif
