@@ -43,7 +43,8 @@ struct window {
 	struct group_reading before, after;
 };
 
-#define WINDOW_FIELD(field, offset) _Static_assert(offsetof(struct window, field) == (offset), #field)
+#define WINDOW_FIELD(field, offset)                                                                \
+	_Static_assert(offsetof(struct window, field) == (offset), #field)
 WINDOW_FIELD(iterations, WINDOW_ITERATIONS);
 WINDOW_FIELD(code, WINDOW_CODE);
 WINDOW_FIELD(fd, WINDOW_FD);

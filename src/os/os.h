@@ -128,7 +128,8 @@ int os_window(const struct os_event *event, const struct os_run *run, struct os_
 
 /*
  * The same with a user-space read on either side of the probe. -EACCES: no page, or it does not
- * offer user reads; -ENXIO: index 0; -EAGAIN: the page changed meanwhile; -EFAULT: the read trapped.
+ * offer user reads; -ENXIO: index 0; -EAGAIN: the page changed meanwhile; -EFAULT: the read
+ * trapped.
  */
 int os_user_window(const struct os_event *event, const struct os_run *run,
 		   struct os_window *window);

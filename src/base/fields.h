@@ -1,0 +1,57 @@
+/*
+ * Typed access to JSON that a stranger wrote. A field that is missing or wrong sets an error that
+ * gives its path and what was expected, and reads as a harmless value, so a reader can take
+ * several fields and look at the error once.
+ */
+#ifndef PMUCHECK_FIELDS_H
+#define PMUCHECK_FIELDS_H
+
+#include <jansson.h>
+
+#include "base/text.h"
+
+#define MAX_TEXT_LENGTH 4096
+
+struct field {
+	json_t *json; /* NULL if absent */
+	const struct field *parent;
+	const char *key; /* or else `index` */
+	size_t index;
+	struct arena *arena;
+	struct error *error;
+};
+
+/*
+ * Parses a document of ours: `format` is "pmucheck-report" or "pmucheck-table", and `version` the
+ * newest that can be read. Says what the bytes are instead, where that can be told.
+ */
+json_t *document_parse(const char *bytes, size_t size, const char *format, int version,
+		       struct error *error);
+
+struct field field_of(const struct field *object, const char *key);
+struct field field_at(const struct field *array, size_t index);
+/* Neither absent nor null. */
+bool field_given(struct field field);
+bool field_fail(struct field field, const char *format, ...) PRINTF(2, 3);
+
+bool field_is_object(struct field field);
+/* The length of an array or the size of an object. Absent is empty; so is all after an error. */
+size_t field_length(struct field field, size_t limit);
+size_t field_size(struct field field, size_t limit);
+int64_t field_integer(struct field field, int64_t lowest, int64_t highest);
+int64_t field_integer_or(struct field field, int64_t lowest, int64_t highest, int64_t absent);
+/* Absent is false. */
+bool field_flag(struct field field);
+/* Text is cleaned and copied to the arena. */
+const char *field_text(struct field field);
+const char *field_text_or(struct field field, const char *absent);
+/* A string such as "0xc4". */
+uint64_t field_hex(struct field field, uint64_t highest);
+int field_choice(struct field field, const char *kind, const char *const *names, size_t count);
+void field_cpus(struct field field, struct cpuset *cpus);
+
+json_t *json_hex(uint64_t value);
+json_t *json_cpu_list(const struct cpuset *cpus);
+json_t *json_cpu_array(const struct cpuset *cpus);
+
+#endif

@@ -1,0 +1,29 @@
+#include "base/status.h"
+
+#include <stdio.h>
+#include <string.h>
+
+bool error_set(struct error *error, const char *format, ...)
+{
+	va_list arguments;
+
+	if (error_is_set(error))
+		return false;
+	va_start(arguments, format);
+	vsnprintf(error->message, sizeof(error->message), format, arguments);
+	va_end(arguments);
+	return false;
+}
+
+bool error_prefix(struct error *error, const char *format, ...)
+{
+	struct error cause = *error;
+	char place[sizeof(error->message) / 2];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(place, sizeof(place), format, arguments);
+	va_end(arguments);
+	*error = (struct error){ 0 };
+	return error_set(error, "%s: %s", place, cause.message);
+}

@@ -1,0 +1,30 @@
+/* Exit statuses, and the one-line errors that go with STATUS_USAGE. */
+#ifndef PMUCHECK_STATUS_H
+#define PMUCHECK_STATUS_H
+
+#include <stdbool.h>
+
+#include "base/memory.h"
+
+enum status {
+	STATUS_PASS,
+	STATUS_FAULT,
+	STATUS_USAGE,
+	STATUS_UNMEASURED,
+};
+
+/* Zero is "no error". The first cause is kept; later ones are usually its consequences. */
+struct error {
+	char message[512];
+};
+
+/* Both return false, so that a caller can return the call. */
+bool error_set(struct error *error, const char *format, ...) PRINTF(2, 3);
+bool error_prefix(struct error *error, const char *format, ...) PRINTF(2, 3);
+
+static inline bool error_is_set(const struct error *error)
+{
+	return error->message[0];
+}
+
+#endif

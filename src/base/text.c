@@ -1,0 +1,178 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#define MAX_NAME 64
+#define MAX_LISTED_NAMES 16
+
+bool text_starts(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}
+
+bool text_equal(const char *a, const char *b)
+{
+	return a == b || (a && b && !strcmp(a, b));
+}
+
+int text_index(const char *name, const char *const *names, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (text_equal(name, names[i]))
+			return (int)i;
+	return -1;
+}
+
+static size_t edit_distance(const char *a, const char *b)
+{
+	size_t a_length = strnlen(a, MAX_NAME), b_length = strnlen(b, MAX_NAME);
+	size_t row[MAX_NAME + 1];
+
+	for (size_t j = 0; j <= b_length; j++)
+		row[j] = j;
+	for (size_t i = 0; i < a_length; i++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t j = 0; j < b_length; j++) {
+			size_t replace = diagonal + (tolower((unsigned char)a[i]) != b[j]);
+
+			diagonal = row[j + 1];
+			row[j + 1] = MIN(replace, MIN(row[j], row[j + 1]) + 1);
+		}
+	}
+	return row[b_length];
+}
+
+static const char *nearest_name(const char *name, const char *const *names, size_t count)
+{
+	size_t best = strlen(name) / 3 + 2;
+	const char *nearest = NULL;
+
+	for (size_t i = 0; i < count; i++) {
+		bool is_part = strlen(name) >= 3 && strcasestr(names[i], name);
+		size_t distance = MIN(edit_distance(name, names[i]), is_part ? 2 : SIZE_MAX);
+
+		if (distance < best) {
+			best = distance;
+			nearest = names[i];
+		}
+	}
+	return nearest;
+}
+
+int text_choose(const char *kind, const char *name, const char *const *names, size_t count,
+		struct error *error)
+{
+	int index = text_index(name, names, count);
+
+	if (index >= 0)
+		return index;
+	struct arena arena = { 0 };
+	const char *hint = nearest_name(name, names, count);
+
+	if (hint) {
+		hint = arena_printf(&arena, "; did you mean '%s'?", hint);
+	} else if (count && count <= MAX_LISTED_NAMES) {
+		for (size_t i = 0; i < count; i++)
+			hint = text_join(&arena, hint, ", ", names[i]);
+		hint = arena_printf(&arena, "; expected one of %s", hint);
+	}
+	error_set(error, "unknown %s '%.64s'%s", kind, name, hint ? hint : "");
+	arena_free(&arena);
+	return -1;
+}
+
+/* The length of the C1 control, line separator or bidirectional override at `at`, or 0. */
+static size_t unicode_control_length(const unsigned char *at)
+{
+	if (at[0] == 0xc2 && at[1] < 0xa0)
+		return 2;
+	if (at[0] == 0xe2 && ((at[1] == 0x80 && at[2] >= 0xa8 && at[2] <= 0xae) ||
+			      (at[1] == 0x81 && at[2] >= 0xa6 && at[2] <= 0xa9)))
+		return 3;
+	/* U+FFFE and U+FFFF, which XML forbids. */
+	return at[0] == 0xef && at[1] == 0xbf && at[2] >= 0xbe ? 3 : 0;
+}
+
+static char *clean(struct arena *arena, const char *text, bool keep_lines)
+{
+	json_t *is_utf8 = json_string(text);
+	char *result = must(calloc(strlen(text) + 1, sizeof("\\xNN")));
+	char *end = result;
+	size_t pending = 0;
+
+	for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+		if (!pending && is_utf8)
+			pending = unicode_control_length(at);
+		bool control = *at < ' ' ? !(keep_lines && *at == '\n') : *at == 0x7f;
+
+		if (pending || control || (*at > 0x7f && !is_utf8))
+			end += sprintf(end, "\\x%02x", *at);
+		else
+			*end++ = (char)*at;
+		pending -= pending > 0;
+	}
+	json_decref(is_utf8);
+	return arena_adopt(arena, realloc(result, (size_t)(end - result) + 1));
+}
+
+char *text_clean(struct arena *arena, const char *text)
+{
+	return clean(arena, text, false);
+}
+
+char *text_clean_lines(struct arena *arena, const char *text)
+{
+	return clean(arena, text, true);
+}
+
+const char *text_shell_word(struct arena *arena, const char *text)
+{
+	const char *at = text;
+	struct text_stream word;
+
+	while (isalnum((unsigned char)*at) || (*at && strchr("_-.,/=:+", *at)))
+		at++;
+	if (at > text && !*at)
+		return text;
+	fputc('\'', text_open(&word));
+	for (at = text; *at; at++) {
+		if (*at == '\'')
+			fputs("'\\'", word.file);
+		fputc(*at, word.file);
+	}
+	fputc('\'', word.file);
+	return text_close(arena, &word);
+}
+
+const char *text_join(struct arena *arena, const char *list, const char *separator,
+		      const char *item)
+{
+	return list && *list ? arena_printf(arena, "%s%s%s", list, separator, item) : item;
+}
+
+char *text_cpu_list(struct arena *arena, const struct cpuset *cpus)
+{
+	return arena_adopt(arena, cpuset_format(cpus));
+}
+
+char *text_cpus(struct arena *arena, const struct cpuset *cpus)
+{
+	return arena_printf(arena, "CPU%s %s", plural((uint64_t)cpuset_count(cpus)),
+			    text_cpu_list(arena, cpus));
+}
+
+FILE *text_open(struct text_stream *stream)
+{
+	stream->file = must(open_memstream(&stream->text, &stream->length));
+	return stream->file;
+}
+
+char *text_close(struct arena *arena, struct text_stream *stream)
+{
+	return arena_adopt(arena, fclose(stream->file) ? NULL : stream->text);
+}

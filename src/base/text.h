@@ -1,0 +1,50 @@
+/* Small jobs on strings. Results belong to the arena. */
+#ifndef PMUCHECK_TEXT_H
+#define PMUCHECK_TEXT_H
+
+#include <stdio.h>
+
+#include "base/cpuset.h"
+#include "base/status.h"
+
+bool text_starts(const char *text, const char *prefix);
+/* Either may be NULL. */
+bool text_equal(const char *a, const char *b);
+/* The position of `name` among `names`, or -1. */
+int text_index(const char *name, const char *const *names, size_t count);
+/* The same, but a miss is an error that suggests the nearest name. `kind` is "check", say. */
+int text_choose(const char *kind, const char *name, const char *const *names, size_t count,
+		struct error *error);
+
+/*
+ * Spells out, as \xNN, whatever could steer a terminal or is not UTF-8. All text from the machine,
+ * a file or the command line passes through here on its way in. Clean text is left as it is.
+ */
+char *text_clean(struct arena *arena, const char *text);
+/* The same, but line feeds stay. */
+char *text_clean_lines(struct arena *arena, const char *text);
+/* As one word of a shell command. */
+const char *text_shell_word(struct arena *arena, const char *text);
+/* `list` (which may be NULL or empty), the separator, and `item`. */
+const char *text_join(struct arena *arena, const char *list, const char *separator,
+		      const char *item);
+char *text_cpu_list(struct arena *arena, const struct cpuset *cpus);
+/* "CPU 3" or "CPUs 0-3". */
+char *text_cpus(struct arena *arena, const struct cpuset *cpus);
+
+static inline const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+/* A string that is built by printing to it. */
+struct text_stream {
+	FILE *file;
+	char *text;
+	size_t length;
+};
+
+FILE *text_open(struct text_stream *stream);
+char *text_close(struct arena *arena, struct text_stream *stream);
+
+#endif

@@ -1,0 +1,83 @@
+/* Worker threads, watched by the thread that started them. */
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/cpuset.h"
+#include "os/host.h"
+
+#define TICK_NS 200000000
+#define STARVED_TICKS 50
+#define STACK_SIZE (1 << 20)
+
+struct worker {
+	pthread_t thread;
+	struct timespec cpu_time;
+	unsigned int idle_ticks;
+};
+
+static void *run_worker(void *argument)
+{
+	const struct host_workers *workers = argument;
+
+	workers->work(workers->context);
+	return NULL;
+}
+
+/*
+ * A thread pinned under a real-time hog may never run again. After ten seconds it is set free; it
+ * then finds itself on the wrong CPU and gives that one up.
+ */
+static void free_if_starved(struct worker *worker)
+{
+	struct timespec now;
+	struct cpuset anywhere;
+	clockid_t clock;
+
+	if (pthread_getcpuclockid(worker->thread, &clock) || clock_gettime(clock, &now))
+		return;
+	if (now.tv_sec != worker->cpu_time.tv_sec || now.tv_nsec != worker->cpu_time.tv_nsec)
+		worker->idle_ticks = 0;
+	worker->cpu_time = now;
+	if (++worker->idle_ticks == STARVED_TICKS &&
+	    !sched_getaffinity(0, sizeof(anywhere), (cpu_set_t *)&anywhere))
+		pthread_setaffinity_np(worker->thread, sizeof(anywhere), (cpu_set_t *)&anywhere);
+}
+
+static bool joins_within_tick(const struct worker *worker)
+{
+	struct timespec deadline;
+
+	clock_gettime(CLOCK_REALTIME, &deadline);
+	deadline.tv_nsec += TICK_NS;
+	deadline.tv_sec += deadline.tv_nsec / 1000000000;
+	deadline.tv_nsec %= 1000000000;
+	return pthread_timedjoin_np(worker->thread, NULL, &deadline) != ETIMEDOUT;
+}
+
+int host_run_workers(const struct host_workers *workers)
+{
+	struct worker *crew = must(calloc(workers->count, sizeof(*crew)));
+	pthread_attr_t attributes;
+	size_t started = 0;
+	int error = 0;
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, STACK_SIZE);
+	while (started < workers->count && !error) {
+		error = pthread_create(&crew[started].thread, &attributes, run_worker,
+				       (void *)workers);
+		started += !error;
+	}
+	pthread_attr_destroy(&attributes);
+	for (size_t i = 0; i < started; i++) {
+		while (!joins_within_tick(&crew[i])) {
+			workers->tick(workers->context);
+			for (size_t j = i; j < started; j++)
+				free_if_starved(&crew[j]);
+		}
+	}
+	free(crew);
+	return started ? 0 : -error;
+}

@@ -1,0 +1,60 @@
+/* Shared by the files that implement os.h. */
+#ifndef PMUCHECK_OS_INTERNAL_H
+#define PMUCHECK_OS_INTERNAL_H
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <signal.h>
+#include <sys/types.h>
+
+#include "os/os.h"
+#include "probes/window.h"
+
+#define SIGNAL_OVERFLOW SIGIO
+#define SIGNAL_DISTURB SIGUSR1
+#define SIGNAL_DEADLINE SIGUSR2
+
+/* Takes errno right at the call, before anything can overwrite it. */
+static inline int or_errno(long result)
+{
+	return result < 0 ? -errno : (int)result;
+}
+
+/* event.c */
+int event_open_raw(struct perf_event_attr *attr, int pid, int cpu, int group);
+/* The event's page and `data_pages` of ring, or NULL. */
+struct perf_event_mmap_page *event_map(int fd, size_t data_pages);
+void event_unmap(void *page, size_t data_pages);
+int event_signal_thread(int fd);
+int event_decode(const struct group_reading *raw, int64_t size, struct os_reading *reading);
+
+/* window.c */
+struct window *window_of_thread(void);
+struct window *window_prepare(int fd, const struct os_run *run);
+int window_finish(const struct window *window, struct os_window *result);
+
+/* disturb.c */
+int disturb_run(struct window *window, const struct os_run *run, struct os_window *result);
+
+/* signals.c */
+void signal_handle(int number, void (*handler)(int), int flags);
+void signal_block(int number);
+/* Takes a blocked signal, if it is pending. */
+bool signal_take(int number);
+
+/* child.c */
+/* fork(), for a child that dies with the calling thread however that ends. */
+pid_t child_start(void);
+/* While this is on, each child_wait of the thread gives up after ten seconds. */
+int child_watch(bool on);
+/* Waits for an end, or `also` a stop. Nothing is reaped, so the pid stays ours to kill. */
+int child_wait(pid_t pid, int also, siginfo_t *change);
+/* Waits for a child's end, bounded, and reaps it. Returns the signal that killed it, or 0. */
+int child_finish(pid_t pid);
+void child_kill(pid_t pid);
+
+/* rr.c */
+void rr_query_begin(void);
+void rr_query_end(struct os_survey *survey);
+
+#endif

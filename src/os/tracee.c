@@ -1,0 +1,154 @@
+/*
+ * A traced child. It runs the ordinary window with no descriptor to read, so that the window's
+ * two failing read() calls are the stops at which the tracer resets and reads the counter.
+ */
+#include <elf.h>
+#include <sys/ioctl.h>
+#include <sys/ptrace.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <sys/user.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "os/internal.h"
+
+#define MAX_STOPS 4096
+
+static _Noreturn void run_child(const struct os_run *run)
+{
+	sigset_t all;
+
+	/* A resized terminal or the like must not add stops. SIGTRAP cannot be held back. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
+	if (ptrace(PTRACE_TRACEME, 0, NULL, NULL))
+		_exit(errno);
+	syscall(SYS_kill, getpid(), SIGSTOP);
+	for (;;)
+		window_run(window_prepare(-1, run));
+}
+
+static int await_stop(const struct os_tracee *tracee)
+{
+	siginfo_t change;
+	int error = child_wait(tracee->pid, WSTOPPED, &change);
+
+	if (error || change.si_code == CLD_TRAPPED)
+		return error;
+	if (change.si_code == CLD_EXITED)
+		return -change.si_status;
+	return change.si_status == SIGSYS ? -EPERM : -ESRCH;
+}
+
+int os_tracee_start(const struct os_run *run, struct os_tracee *tracee)
+{
+	int error = child_watch(true);
+
+	if (error)
+		return error;
+	tracee->pid = child_start();
+	if (!tracee->pid)
+		run_child(run);
+	error = tracee->pid < 0 ? tracee->pid : await_stop(tracee);
+	if (!error)
+		error = or_errno(ptrace(PTRACE_SETOPTIONS, tracee->pid, NULL,
+					PTRACE_O_EXITKILL | PTRACE_O_TRACESYSGOOD));
+	if (error)
+		os_tracee_stop(tracee);
+	return error;
+}
+
+void os_tracee_stop(struct os_tracee *tracee)
+{
+	if (tracee->pid > 0)
+		child_kill(tracee->pid);
+	tracee->pid = 0;
+	child_watch(false);
+}
+
+/* Resumes the child until its next stop, and says where that is. */
+static int advance(const struct os_tracee *tracee, bool one_step, uintptr_t *address)
+{
+	struct user_regs_struct registers = { 0 };
+	struct iovec buffer = { &registers, sizeof(registers) };
+
+	if (ptrace(one_step ? PTRACE_SINGLESTEP : PTRACE_SYSCALL, tracee->pid, NULL, NULL))
+		return -errno;
+	int error = await_stop(tracee);
+
+	if (error)
+		return error;
+	if (ptrace(PTRACE_GETREGSET, tracee->pid, NT_PRSTATUS, &buffer))
+		return -errno;
+#ifdef __x86_64__
+	*address = registers.rip;
+#else
+	*address = registers.pc;
+#endif
+	return 0;
+}
+
+static int advance_to(const struct os_tracee *tracee, const char *target)
+{
+	for (int stops = 0; stops < MAX_STOPS; stops++) {
+		uintptr_t address = 0;
+		int error = advance(tracee, false, &address);
+
+		if (error || address == (uintptr_t)target)
+			return error;
+	}
+	return -ETIMEDOUT;
+}
+
+static int open_window(const struct os_tracee *tracee, const struct os_event *event,
+		       struct os_window *window)
+{
+	/* The way into the first read(), then the way out of it. */
+	int error = advance_to(tracee, window_opened);
+
+	*window = (struct os_window){ 0 };
+	if (!error)
+		error = advance_to(tracee, window_opened);
+	if (error || !event)
+		return error;
+	if (os_event_disable(event) ||
+	    ioctl(event->fd, PERF_EVENT_IOC_RESET, PERF_IOC_FLAG_GROUP) || os_event_enable(event))
+		return -errno;
+	error = os_event_read(event, &window->before);
+	/* Only the times are wanted: a reset that did not work must show in the count. */
+	window->before.value = window->before.minus = 0;
+	return error;
+}
+
+int os_tracee_round(const struct os_tracee *tracee, const struct os_event *event,
+		    struct os_window *window)
+{
+	int error = open_window(tracee, event, window);
+
+	if (!error)
+		error = advance_to(tracee, window_closed);
+	return error ? error : os_event_read(event, &window->after);
+}
+
+int os_tracee_step(const struct os_tracee *tracee, const struct os_event *event,
+		   struct os_window *window, struct os_steps *steps)
+{
+	uintptr_t address = (uintptr_t)window_opened;
+	int error = open_window(tracee, event, window);
+
+	steps->count = 0;
+	for (int stops = 0; !error && address != (uintptr_t)window_closing; stops++) {
+		uintptr_t from = address;
+
+		/* Stepping that went astray is a result, which the count shows. */
+		if (stops == MAX_STOPS || steps->count == OS_MAX_STEPS)
+			break;
+		error = advance(tracee, true, &address);
+		/* A step over a system call may stop twice. No probe branches to itself. */
+		if (address != from)
+			steps->addresses[steps->count++] =
+				window_opened + (ptrdiff_t)(from - (uintptr_t)window_opened);
+	}
+	return error || !event ? error : os_event_read(event, &window->after);
+}
