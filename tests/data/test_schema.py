@@ -11,7 +11,7 @@ except ImportError:
     skip("python3-jsonschema is not installed")
 
 SCHEMA = read("table.schema.json")
-HEADER = {"format": "pmucheck-table", "version": 1}
+HEADER: Row = {"format": "pmucheck-table", "version": 1}
 EVENT = {
     "role": "branches",
     "name": "BRANCHES",
@@ -59,7 +59,7 @@ class Schema(unittest.TestCase):
         self.assertEqual(weights["propertyNames"]["enum"], classes)
 
     def test_accepts_a_users_table(self) -> None:
-        tables = {
+        tables: dict[str, Row] = {
             "empty": HEADER,
             "measured": {**with_event(), "origin": "measured"},
             "core without a match": with_core(),
@@ -72,7 +72,7 @@ class Schema(unittest.TestCase):
                 self.assertEqual(errors(table), [])
 
     def test_rejects_mistakes(self) -> None:
-        tables = {
+        tables: dict[str, Row] = {
             "later version": {**HEADER, "version": 2},
             "unknown field": with_core(tick="branches"),
             "unknown role": with_event(role="cycles"),
