@@ -1,0 +1,156 @@
+"""What the guest tests share. A subclass of Machine is one boot of each kernel, for all its tests."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from dataclasses import dataclass
+from pathlib import Path
+from shlex import quote
+from typing import Any, ClassVar
+
+Json = dict[str, Any]
+
+SOURCE = Path(os.environ["top_srcdir"])
+BUILD = Path(os.environ["top_builddir"])
+BOOT = SOURCE / "tests/guest/boot"
+SCHEMA = SOURCE / "data/report.schema.json"
+PROGRAMS = [BUILD / name for name in ("pmucheck-arm64", "arm64/hold", "arm64/interrupt")]
+KERNELS = ("6.1", "6.12")
+
+TWO_PMUS = "--cpus 4 --pmu a55=0,2 --pmu a76=1,3"
+A55, A76 = "armv8_cortex_a55", "armv8_cortex_a76"
+
+# A command sees these, and the kernel's settings are put back for the next one.
+PROLOGUE = """
+mv /bin/pmucheck-arm64 /bin/pmucheck
+json() { pmucheck "$@" --format json; }
+setting() { echo "$2" >/proc/sys/kernel/perf_$1; }
+step() {
+    (eval "$2") >/out/$1.out 2>/out/$1.err
+    echo $? >/out/$1.status
+    setting event_paranoid 3
+    setting user_access 0
+} 2>/dev/null
+"""
+
+
+@dataclass
+class Run:
+    status: int
+    output: str
+    errors: str
+
+    @property
+    def report(self) -> Json:
+        report: Json = json.loads(self.output)
+        return report
+
+    def findings(self, **fields: str) -> list[Json]:
+        return [f for f in self.report["findings"] if fields.items() <= f.items()]
+
+    def causes(self, severity: str) -> set[str]:
+        return {finding["cause"] for finding in self.findings(severity=severity)}
+
+    def cpus_with(self, **fields: str) -> list[int]:
+        return sorted({cpu for finding in self.findings(**fields) for cpu in finding["cpus"]})
+
+    def by_cpu(self, field: str) -> dict[int, Any]:
+        return {cpu["cpu"]: cpu[field] for cpu in self.report["cpus"]}
+
+    def by_pmu(self, field: str) -> dict[str, Any]:
+        return {pmu["name"]: pmu[field] for pmu in self.report["pmus"]}
+
+    def check(self, name: str) -> dict[int, str]:
+        return {cpu: checks[name] for cpu, checks in self.by_cpu("checks").items()}
+
+    def is_report(self) -> bool:
+        return self.output.startswith("{") and self.report.get("format") == "pmucheck-report"
+
+    def __str__(self) -> str:
+        if not self.is_report():
+            return self.output + self.errors
+        lines = (f"{f['cause']} {f['cpus']}: {f['message']}" for f in self.report["findings"])
+        return "\n".join(["", *lines, self.errors])
+
+
+def boot(kernel: str, options: str, commands: dict[str, str]) -> dict[str, Run]:
+    with tempfile.TemporaryDirectory() as scratch:
+        # In a file, since a few hundred commands outgrow an argument.
+        steps = Path(scratch, "steps")
+        steps.write_text("".join(f"step {name} {quote(text)}\n" for name, text in commands.items()))
+        options += f" --kernel {kernel} --timeout {240 + 5 * len(commands)}"
+        subprocess.run(
+            [BOOT, *options.split(), "--save", scratch, f"{PROLOGUE}. /bin/steps", steps, *PROGRAMS],
+            check=True,
+        )
+
+        def read(name: str, suffix: str) -> str:
+            return Path(scratch, f"{name}.{suffix}").read_text()
+
+        return {n: Run(int(read(n, "status")), read(n, "out"), read(n, "err")) for n in commands}
+
+
+class Machine(unittest.TestCase):
+    options: ClassVar[str] = ""
+    commands: ClassVar[dict[str, str]]
+    kernel: ClassVar[str]
+    runs: ClassVar[dict[str, Run]]
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.runs = boot(cls.kernel, cls.options, cls.commands)
+        folder = os.environ.get("PMUCHECK_KEEP_REPORTS")
+        for name, run in cls.runs.items():
+            if folder and run.is_report():
+                Path(folder).mkdir(parents=True, exist_ok=True)
+                Path(folder, f"guest-{cls.__name__}-{name}.json").write_text(run.output)
+
+    def passed(self, name: str) -> Run:
+        run = self.ended(name, 0, "pass")
+        self.assertEqual(run.causes("fault") | run.causes("blocked"), set(), run)
+        self.assertEqual(set(run.by_cpu("verdict").values()), {"pass"}, run)
+        return run
+
+    def failed(self, name: str, cpus: list[int]) -> Run:
+        run = self.ended(name, 1, "fail")
+        self.assertEqual(run.cpus_with(severity="fault"), cpus, run)
+        for cpu, verdict in run.by_cpu("verdict").items():
+            self.assertEqual(verdict, "fail" if cpu in cpus else "pass", run)
+        return run
+
+    def unmeasured(self, name: str, causes: set[str]) -> Run:
+        run = self.ended(name, 3, "unmeasured")
+        self.assertEqual((run.causes("fault"), run.causes("blocked")), (set(), causes), run)
+        return run
+
+    def ended(self, name: str, status: int, verdict: str) -> Run:
+        run = self.runs[name]
+        self.assertEqual(run.status, status, run)
+        self.assertEqual(run.report["verdict"], verdict, run)
+        return run
+
+    def test_reports_fit_the_schema(self) -> None:
+        try:
+            import jsonschema
+        except ImportError:
+            self.skipTest("needs python3-jsonschema")
+        validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_text()))
+        for name, run in self.runs.items():
+            if run.is_report():
+                with self.subTest(name):
+                    validator.validate(run.report)
+
+
+def main(*machines: type[Machine]) -> None:
+    ready = subprocess.run([SOURCE / "tests/guest/ready"], check=False)
+    if ready.returncode:
+        sys.exit(ready.returncode)
+    suite = unittest.TestSuite()
+    for machine in machines:
+        for kernel in KERNELS:
+            on_kernel = type(f"{machine.__name__}-{kernel}", (machine,), {"kernel": kernel})
+            suite.addTests(unittest.defaultTestLoader.loadTestsFromTestCase(on_kernel))
+    sys.exit(not unittest.TextTestRunner(verbosity=2).run(suite).wasSuccessful())

@@ -1,0 +1,22 @@
+"""The long runs. They get one CPU, since QEMU leaks other CPUs' instructions into long windows."""
+
+from guest import Machine, main
+
+
+class Lab(Machine):
+    commands = {
+        "full": "setting user_access 1; json --level full",
+        "soak": "json soak --duration 1s",
+    }
+
+    def test_the_full_level_passes_each_of_its_checks(self) -> None:
+        run = self.passed("full")
+        for check in ("multiplex", "each-counter", "wrap", "disturbance"):
+            self.assertEqual(run.check(check), {0: "pass"}, check)
+
+    def test_a_soak_finds_no_error(self) -> None:
+        self.passed("soak")
+
+
+if __name__ == "__main__":
+    main(Lab)

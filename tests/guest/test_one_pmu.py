@@ -1,0 +1,80 @@
+"""A healthy machine with one CPU: alone, beside rivals for its counters, and without permission."""
+
+from guest import Machine, main
+
+AS_USER = "su user -c 'pmucheck --format json'"
+QUICK_CHECKS = "count interrupts routing overflow context-switch breakpoint single-step".split()
+
+
+class OnePmu(Machine):
+    commands = {
+        "sweep": "json",
+        "require-ticks": "json --require ticks",
+        "user-read": "setting user_access 1; json",
+        "user-read-pinned": "setting user_access 1; hold 4 pinned pmucheck --format json",
+        "user-read-flexible": "setting user_access 1; hold 12 flexible pmucheck --format json",
+        "busy": "hold 6 pinned pmucheck --format json",
+        "denied": AS_USER,
+        "paranoid-2": f"setting event_paranoid 2; {AS_USER}",
+        "paranoid-1": f"setting event_paranoid 1; {AS_USER}",
+        "spinner": "while :; do :; done & json; status=$?; kill $!; exit $status",
+    }
+
+    def test_every_quick_check_passes(self) -> None:
+        run = self.passed("sweep")
+        for check in QUICK_CHECKS:
+            self.assertEqual(run.check(check), {0: "pass"}, check)
+        self.assertEqual(run.by_cpu("events")[0]["instructions"], "0x8")
+        self.assertEqual(run.by_cpu("core"), {0: "neoverse-n1"})
+        self.assertEqual(list(run.by_pmu("verdict").values()), ["pass"])
+
+    def test_instructions_are_exact_without_excuse(self) -> None:
+        excuses = {"constant-offset", "unconfirmed-expectation", "known-erratum"}
+        self.assertEqual(self.runs["sweep"].causes("note") & excuses, set())
+
+    def test_the_missing_branch_event_is_a_note_that_blocks_rr(self) -> None:
+        run = self.runs["sweep"]
+        self.assertEqual(run.cpus_with(cause="event-unavailable", severity="note"), [0])
+        self.assertFalse(run.report["rr"]["ready"])
+        self.assertEqual(run.report["rr"]["cpus"], [])
+        self.assertIn("event-unavailable", run.report["rr"]["blockers"])
+
+    def test_required_ticks_leave_the_cpu_unmeasured(self) -> None:
+        run = self.ended("require-ticks", 3, "unmeasured")
+        self.assertEqual(run.by_cpu("verdict"), {0: "unmeasured"})
+        self.assertEqual(run.causes("fault"), set())
+
+    def test_user_reads_turned_off_are_a_note(self) -> None:
+        run = self.runs["sweep"]
+        self.assertIn("user-read-disabled", run.causes("note"))
+        self.assertNotEqual(run.check("user-read"), {0: "pass"})
+
+    def test_user_reads_are_exact_alone_and_in_competition(self) -> None:
+        for name in ("user-read", "user-read-pinned", "user-read-flexible"):
+            with self.subTest(name):
+                run = self.passed(name)
+                self.assertEqual(run.check("user-read"), {0: "pass"})
+                self.assertNotIn("user-read-disabled", run.causes("note"))
+
+    def test_counters_held_by_others_are_busy_not_dead(self) -> None:
+        run = self.unmeasured("busy", {"busy"})
+        self.assertEqual(run.check("count"), {0: "unmeasured"})
+        self.assertNotIn("event-unavailable", run.causes("note"))
+
+    def test_debians_default_denies_a_user(self) -> None:
+        run = self.unmeasured("denied", {"denied"})
+        self.assertIn("perf_event_paranoid", run.findings(cause="denied")[0]["remedy"])
+
+    def test_paranoid_2_suits_us_but_suits_rr_only_from_linux_6_10(self) -> None:
+        blockers = self.passed("paranoid-2").report["rr"]["blockers"]
+        self.assertEqual("rr-paranoid" in blockers, self.kernel == "6.1", blockers)
+
+    def test_paranoid_1_suits_rr(self) -> None:
+        self.assertNotIn("rr-paranoid", self.passed("paranoid-1").report["rr"]["blockers"])
+
+    def test_a_spinning_neighbour_raises_no_alarm(self) -> None:
+        self.passed("spinner")
+
+
+if __name__ == "__main__":
+    main(OnePmu)
