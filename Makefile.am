@@ -31,8 +31,12 @@ AM_TESTS_ENVIRONMENT = export \
 
 include src/Makemodule.am
 include build-aux/Makemodule.am
+include contrib/Makemodule.am
 include tests/guest/Makemodule.am
 include tests/stepping/Makemodule.am
+include tests/data/Makemodule.am
+include tests/model/Makemodule.am
+include tests/fleet/Makemodule.am
 
 tally = $(top_srcdir)/build-aux/tally $(TEST_LOGS)
 
