@@ -11,13 +11,6 @@
 #define LEAF_HYPERVISOR 0x40000000
 #define HYPERVISOR_BIT (UINT32_C(1) << 31)
 
-enum {
-	EAX,
-	EBX,
-	ECX,
-	EDX
-};
-
 static void read_signature(uint32_t leaf, char signature[13])
 {
 	uint32_t registers[4];

@@ -1,0 +1,52 @@
+/* The checks. Each has a measure_NAME in src/measure and a judge_NAME in src/judge. */
+#ifndef PMUCHECK_CHECKS_H
+#define PMUCHECK_CHECKS_H
+
+#include <stdbool.h>
+
+enum level {
+	LEVEL_QUICK,
+	LEVEL_FULL,
+	LEVEL_COMMAND, /* comes with a command, and cannot be chosen */
+};
+
+/* Identifier, function suffix, name, level, whether it bears on rr, summary. In running order. */
+/* clang-format off */
+#define CHECKS(X) \
+	X(BASELINE, baseline, "baseline", LEVEL_COMMAND, true, "which events open and count at all") \
+	X(COUNT, count, "count", LEVEL_QUICK, true, "every event on every probe, alone and in company") \
+	X(INTERRUPTS, interrupts, "interrupts", LEVEL_QUICK, true, "exact through timer interrupts and a page fault") \
+	X(ROUTING, routing, "routing", LEVEL_QUICK, false, "generic events reach each CPU's own PMU") \
+	X(OVERFLOW, overflow, "overflow", LEVEL_QUICK, true, "the overflow interrupt comes, and never early") \
+	X(USER_READ, user_read, "user-read", LEVEL_QUICK, false, "reading from user space agrees with read()") \
+	X(CONTEXT_SWITCH, context_switch, "context-switch", LEVEL_QUICK, true, "exact in a traced child, read as rr reads it") \
+	X(BREAKPOINT, breakpoint, "breakpoint", LEVEL_QUICK, true, "a debug register counts exactly; needs no PMU") \
+	X(SINGLE_STEP, single_step, "single-step", LEVEL_QUICK, true, "exact while single-stepping") \
+	X(QUIRKS, quirks, "quirks", LEVEL_QUICK, true, "the known traps of this kind of core") \
+	X(MULTIPLEX, multiplex, "multiplex", LEVEL_FULL, false, "more events than counters rotate and scale") \
+	X(EACH_COUNTER, each_counter, "each-counter", LEVEL_FULL, false, "every physical counter") \
+	X(WRAP, wrap, "wrap", LEVEL_FULL, false, "a count across 2^32") \
+	X(DISTURBANCE, disturbance, "disturbance", LEVEL_FULL, false, "signals, sleep, fork, migration, a busy sibling") \
+	X(SOAK, soak, "soak", LEVEL_COMMAND, false, "windows and overflows, again and again") \
+	X(DISCOVER, discover, "discover", LEVEL_COMMAND, false, "what raw events count")
+/* clang-format on */
+
+#define CHECK_ENUMERATOR(id, ...) CHECK_##id,
+enum check {
+	CHECKS(CHECK_ENUMERATOR) CHECK_TOTAL,
+	CHECK_NONE = CHECK_TOTAL
+};
+
+#define for_each_check(c) for (enum check c = 0; (c) < CHECK_TOTAL; (c)++)
+
+struct check_info {
+	enum level level;
+	bool bears_on_rr;
+	const char *summary;
+};
+
+extern const char *const check_names[CHECK_TOTAL];
+extern const struct check_info check_info[CHECK_TOTAL];
+extern const char *const level_names[LEVEL_COMMAND];
+
+#endif

@@ -1,0 +1,275 @@
+/* A report's "machine". */
+#include <string.h>
+
+#include "evidence/evidence.h"
+
+#define MAX_ERRNO 4095
+
+static const char *const presence_names[PRESENCE_COUNT] = { "usable", "offline", "not-allowed",
+							    "left" };
+
+static json_t *write_lines(const struct lines *lines)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < lines->count; i++)
+		json_array_append_new(array, json_string(lines->items[i]));
+	return array;
+}
+
+static void read_lines(struct field field, struct lines *lines)
+{
+	lines->count = field_length(field, MAX_PROPERTIES);
+	lines->items = arena_array(field.arena, lines->count, sizeof(*lines->items));
+	for (size_t i = 0; i < lines->count; i++)
+		lines->items[i] = field_text(field_at(&field, i));
+}
+
+static json_t *write_properties(const struct properties *properties)
+{
+	json_t *object = json_object();
+
+	for (size_t i = 0; i < properties->count; i++)
+		json_object_set_new(object, properties->items[i].name,
+				    json_string(properties->items[i].value));
+	return object;
+}
+
+static void read_properties(struct field field, struct properties *properties)
+{
+	size_t count = field_size(field, MAX_PROPERTIES);
+	const char *name;
+	json_t *value;
+
+	properties->items = arena_array(field.arena, count, sizeof(*properties->items));
+	if (count)
+		json_object_foreach(field.json, name, value)
+			properties->items[properties->count++] =
+				(struct property){ text_clean(field.arena, name),
+						   field_text(field_of(&field, name)) };
+	properties_sort(properties);
+}
+
+static json_t *write_environment(const struct environment *found)
+{
+	return json_pack("{sb ss? ss? sb sb sb sb so}", "guest", found->guest, "hypervisor",
+			 found->hypervisor, "container", found->container, "android", found->android,
+			 "lse", found->lse, "seccomp", found->seccomp, "user_namespace",
+			 found->user_namespace, "capabilities", json_hex(found->capabilities));
+}
+
+static void read_environment(struct field field, struct environment *found)
+{
+	field_is_object(field);
+	found->guest = field_flag(field_of(&field, "guest"));
+	found->hypervisor = field_text_or(field_of(&field, "hypervisor"), NULL);
+	found->container = field_text_or(field_of(&field, "container"), NULL);
+	found->android = field_flag(field_of(&field, "android"));
+	found->lse = field_flag(field_of(&field, "lse"));
+	found->seccomp = field_flag(field_of(&field, "seccomp"));
+	found->user_namespace = field_flag(field_of(&field, "user_namespace"));
+	found->capabilities = field_hex(field_of(&field, "capabilities"), UINT64_MAX);
+}
+
+static json_t *write_survey(const struct os_survey *survey)
+{
+	return json_pack("{si si sb sb ss? so}", "control_errno", survey->control, "null_attr_errno",
+			 survey->null_attr, "killed", survey->killed, "switch_signals",
+			 survey->switch_signals, "rr_version",
+			 *survey->rr_version ? survey->rr_version : NULL, "rr_capabilities",
+			 json_hex(survey->rr_capabilities));
+}
+
+static void read_survey(struct field field, struct os_survey *survey)
+{
+	struct field version = field_of(&field, "rr_version");
+	const char *text = field_text_or(version, "");
+
+	field_is_object(field);
+	survey->control = (int)field_integer(field_of(&field, "control_errno"), 0, MAX_ERRNO);
+	survey->null_attr = (int)field_integer(field_of(&field, "null_attr_errno"), 0, MAX_ERRNO);
+	survey->killed = field_flag(field_of(&field, "killed"));
+	survey->switch_signals = field_flag(field_of(&field, "switch_signals"));
+	if (text[strspn(text, "0123456789.")] && strcmp(text, "master") != 0)
+		field_fail(version, "expected a version such as \"5.9.0\"");
+	snprintf(survey->rr_version, sizeof(survey->rr_version), "%s", text);
+	survey->rr_capabilities = field_hex(field_of(&field, "rr_capabilities"), UINT64_MAX);
+}
+
+static json_t *write_pmu(const struct pmu *pmu)
+{
+	return json_pack("{ss sI so so}", "name", pmu->name, "type", (json_int_t)pmu->type, "cpus",
+			 json_cpu_list(&pmu->cpus), "sysfs", write_properties(&pmu->sysfs));
+}
+
+static void read_pmu(struct field field, struct pmu *pmu)
+{
+	pmu->name = field_text(field_of(&field, "name"));
+	pmu->type = (uint32_t)field_integer(field_of(&field, "type"), 0, UINT32_MAX);
+	field_cpus(field_of(&field, "cpus"), &pmu->cpus);
+	read_properties(field_of(&field, "sysfs"), &pmu->sysfs);
+}
+
+static json_t *write_identity(const struct identity *identity)
+{
+	if (!identity->known)
+		return json_null();
+	if (identity->arch == ARCH_AARCH64)
+		return json_pack("{so}", "midr", json_hex(identity->midr));
+	return json_pack("{ss so so so so ss}", "vendor", identity->vendor, "family",
+			 json_hex(identity->family), "model", json_hex(identity->model), "stepping",
+			 json_hex(identity->stepping), "leaf_1a", json_hex(identity->hybrid), "brand",
+			 identity->brand);
+}
+
+static struct identity read_identity(struct field field, enum arch arch)
+{
+	struct identity identity = { .known = field_given(field), .arch = arch };
+
+	if (!identity.known)
+		return identity;
+	if (arch == ARCH_AARCH64)
+		return identity_from_midr(field_hex(field_of(&field, "midr"), UINT64_MAX));
+	identity_set_names(&identity, field_text(field_of(&field, "vendor")),
+			   field_text(field_of(&field, "brand")));
+	identity.family = (uint32_t)field_hex(field_of(&field, "family"), UINT16_MAX);
+	identity.model = (uint32_t)field_hex(field_of(&field, "model"), UINT16_MAX);
+	identity.stepping = (uint32_t)field_hex(field_of(&field, "stepping"), UINT16_MAX);
+	identity.hybrid = (uint32_t)field_hex(field_of(&field, "leaf_1a"), UINT32_MAX);
+	return identity;
+}
+
+static bool same_kind(const struct cpu *a, const struct cpu *b)
+{
+	return a->presence == b->presence && identity_equal(&a->identity, &b->identity) &&
+	       text_equal(a->microcode, b->microcode);
+}
+
+/* Like CPUs share an entry. */
+static json_t *write_cpus(const struct machine *machine)
+{
+	json_t *array = json_array();
+	struct cpuset written = { 0 };
+
+	for (size_t i = 0; i < machine->cpu_count; i++) {
+		const struct cpu *cpu = &machine->cpus[i];
+
+		if (cpuset_has(&written, cpu->number))
+			continue;
+		struct cpuset alike = { 0 };
+
+		for (size_t j = i; j < machine->cpu_count; j++) {
+			if (same_kind(cpu, &machine->cpus[j])) {
+				cpuset_add(&alike, machine->cpus[j].number);
+				cpuset_add(&written, machine->cpus[j].number);
+			}
+		}
+		json_array_append_new(array, json_pack("{so ss so ss?}", "cpus", json_cpu_list(&alike),
+						       "state", presence_names[cpu->presence],
+						       "identity", write_identity(&cpu->identity),
+						       "microcode", cpu->microcode));
+	}
+	return array;
+}
+
+static void list_cpus(struct field groups, struct machine *machine)
+{
+	struct cpuset all = { 0 }, cpus;
+
+	for (size_t i = 0; i < field_length(groups, MAX_CPUS); i++) {
+		struct field group = field_at(&groups, i);
+
+		field_cpus(field_of(&group, "cpus"), &cpus);
+		cpuset_for_each(number, &cpus) {
+			if (cpuset_has(&all, number))
+				field_fail(field_of(&group, "cpus"), "CPU %d is listed twice", number);
+			cpuset_add(&all, number);
+		}
+	}
+	machine->cpus = arena_array(groups.arena, (size_t)cpuset_count(&all), sizeof(struct cpu));
+	cpuset_for_each(number, &all)
+		machine->cpus[machine->cpu_count++].number = number;
+}
+
+static void read_cpus(struct field groups, struct machine *machine)
+{
+	list_cpus(groups, machine);
+	for (size_t i = 0; i < field_length(groups, MAX_CPUS); i++) {
+		struct field group = field_at(&groups, i);
+		struct cpu like = { .package = -1, .core = -1 };
+		struct cpuset cpus;
+
+		like.presence = field_choice(field_of(&group, "state"), "state", presence_names,
+					     PRESENCE_COUNT);
+		like.identity = read_identity(field_of(&group, "identity"), machine->arch);
+		like.microcode = field_text_or(field_of(&group, "microcode"), NULL);
+		field_cpus(field_of(&group, "cpus"), &cpus);
+		cpuset_for_each(number, &cpus) {
+			like.number = number;
+			*machine_cpu(machine, number) = like;
+		}
+	}
+}
+
+static json_t *write_place(const struct cpu *cpu)
+{
+	return json_pack("{si si si ss?}", "cpu", cpu->number, "package", cpu->package, "core",
+			 cpu->core, "siblings", cpu->siblings);
+}
+
+static void read_place(struct field field, struct machine *machine)
+{
+	struct field number = field_of(&field, "cpu");
+	struct cpu *cpu = machine_cpu(machine, (int)field_integer(number, 0, MAX_CPUS - 1));
+
+	if (!cpu) {
+		field_fail(number, "expected one of machine.cpus");
+		return;
+	}
+	cpu->package = (int)field_integer(field_of(&field, "package"), -1, INT32_MAX);
+	cpu->core = (int)field_integer(field_of(&field, "core"), -1, INT32_MAX);
+	cpu->siblings = field_text_or(field_of(&field, "siblings"), NULL);
+}
+
+json_t *machine_write(const struct machine *machine)
+{
+	json_t *pmus = json_array(), *topology = json_array();
+
+	for (size_t i = 0; i < machine->pmu_count; i++)
+		json_array_append_new(pmus, write_pmu(&machine->pmus[i]));
+	for (size_t i = 0; i < machine->cpu_count; i++)
+		json_array_append_new(topology, write_place(&machine->cpus[i]));
+	return json_pack("{ss ss ss so so so so so sb so so so}", "arch", arch_names[machine->arch],
+			 "kernel", machine->release, "kernel_build", machine->build, "parameters",
+			 write_lines(&machine->parameters), "boot_lines",
+			 write_lines(&machine->boot_lines), "settings",
+			 write_properties(&machine->settings), "environment",
+			 write_environment(&machine->environment), "survey",
+			 write_survey(&machine->environment.survey), "pmus_listed",
+			 machine->pmus_listed, "pmus", pmus, "cpus", write_cpus(machine), "topology",
+			 topology);
+}
+
+void machine_read(struct field field, struct machine *machine)
+{
+	struct field pmus = field_of(&field, "pmus"), topology = field_of(&field, "topology");
+
+	field_is_object(field);
+	machine->arch = field_choice(field_of(&field, "arch"), "architecture", arch_names, ARCH_COUNT);
+	machine->release = field_text(field_of(&field, "kernel"));
+	machine->build = field_text(field_of(&field, "kernel_build"));
+	read_lines(field_of(&field, "parameters"), &machine->parameters);
+	read_lines(field_of(&field, "boot_lines"), &machine->boot_lines);
+	read_properties(field_of(&field, "settings"), &machine->settings);
+	read_environment(field_of(&field, "environment"), &machine->environment);
+	read_survey(field_of(&field, "survey"), &machine->environment.survey);
+	machine->pmus_listed = field_flag(field_of(&field, "pmus_listed"));
+	machine->pmu_count = field_length(pmus, MAX_PMUS);
+	machine->pmus = arena_array(field.arena, machine->pmu_count, sizeof(struct pmu));
+	for (size_t i = 0; i < machine->pmu_count; i++)
+		read_pmu(field_at(&pmus, i), &machine->pmus[i]);
+	read_cpus(field_of(&field, "cpus"), machine);
+	for (size_t i = 0; i < field_length(topology, MAX_CPUS); i++)
+		read_place(field_at(&topology, i), machine);
+	machine_assign_pmus(machine);
+}

@@ -1,0 +1,239 @@
+/* A report's "evidence": one entry for each experiment, in which CPUs with equal results share. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "evidence/evidence.h"
+
+/* A short file can name many CPUs for each result, so what it unfolds to is limited too. */
+#define MAX_SERIES_PER_CPU 2048
+#define MAX_UNFOLDED (8 << 20)
+
+static const char *const halt_names[HALT_COUNT] = {
+	"none", "open-failed", "short-read", "not-running", "moved", "error",
+};
+
+static const char *const flag_names[OPEN_FLAG_COUNT] = {
+	"pinned", "exclude_guest", "exclude_hv", "one_cpu", "tracee",
+};
+
+struct entry {
+	const struct series *series;
+	int cpu;
+};
+
+static void set_if_any(json_t *object, const char *key, int64_t value)
+{
+	if (value)
+		json_object_set_new(object, key, json_integer(value));
+}
+
+static json_t *write_experiment(const struct series *series, struct arena *arena)
+{
+	json_t *object = json_pack("{ss ss ss* ss ss*}", "check", check_names[series->check], "trial",
+				   series->trial, "role",
+				   series->role < ROLE_COUNT ? role_names[series->role] : NULL,
+				   "event", encoding_text(arena, series->encoding), "probe",
+				   series->probe ? series->probe->name : NULL);
+
+	set_if_any(object, "iterations", series->iterations);
+	set_if_any(object, "period", series->period);
+	set_if_any(object, "slot", series->slot);
+	return object;
+}
+
+static const struct probe *read_probe(struct field field, const struct probe *probes)
+{
+	if (!field_given(field))
+		return NULL;
+	for (; probes->name; probes++)
+		if (text_equal(probes->name, json_string_value(field.json)))
+			return probes;
+	field_fail(field, "expected the name of one of this report's probes");
+	return NULL;
+}
+
+static struct series read_experiment(const struct field *row, const struct probe *probes)
+{
+	struct field role = field_of(row, "role");
+	struct series series = { .role = ROLE_NONE };
+
+	series.check = field_choice(field_of(row, "check"), "check", check_names, CHECK_TOTAL);
+	series.trial = field_text(field_of(row, "trial"));
+	if (field_given(role))
+		series.role = field_choice(role, "role", role_names, ROLE_COUNT);
+	series.encoding = encoding_read(field_of(row, "event"));
+	series.probe = read_probe(field_of(row, "probe"), probes);
+	series.iterations = field_integer_or(field_of(row, "iterations"), 0, MAX_ITERATIONS, 0);
+	series.period = field_integer_or(field_of(row, "period"), 0, MAX_ITERATIONS, 0);
+	series.slot = field_integer_or(field_of(row, "slot"), 0, UINT32_MAX, 0);
+	return series;
+}
+
+static json_t *write_open(const struct failed_open *open)
+{
+	json_t *attr = json_pack("{sI so sb}", "type", (json_int_t)open->type, "config1",
+				 json_hex(open->config1), "exclude_kernel", true);
+
+	for (size_t i = 0; i < OPEN_FLAG_COUNT; i++)
+		json_object_set_new(attr, flag_names[i], json_boolean(open->flags >> i & 1));
+	return attr;
+}
+
+static void read_open(struct field attr, struct failed_open *open)
+{
+	open->type = (uint32_t)field_integer(field_of(&attr, "type"), 0, UINT32_MAX);
+	open->config1 = field_hex(field_of(&attr, "config1"), UINT64_MAX);
+	for (size_t i = 0; i < OPEN_FLAG_COUNT; i++)
+		open->flags |= (uint32_t)field_flag(field_of(&attr, flag_names[i])) << i;
+}
+
+/* [value, times], or [lowest, highest, times] */
+static json_t *write_bin(const struct bin *bin)
+{
+	json_int_t low = bin->low, high = bin->high, times = bin->times;
+
+	return low == high ? json_pack("[II]", low, times) : json_pack("[III]", low, high, times);
+}
+
+static struct bin read_bin(struct field field)
+{
+	bool wide = field_length(field, 3) == 3;
+	struct bin bin = { .low = field_integer(field_at(&field, 0), -MAX_READING, MAX_READING) };
+
+	bin.high = wide ? field_integer(field_at(&field, 1), bin.low, MAX_READING) : bin.low;
+	bin.times = field_integer(field_at(&field, wide ? 2 : 1), 1, MAX_TIMES);
+	return bin;
+}
+
+static int compare_bins(const void *a, const void *b)
+{
+	return COMPARE(((const struct bin *)a)->low, ((const struct bin *)b)->low);
+}
+
+static json_t *write_result(const struct series *series, const struct cpuset *cpus,
+			    struct arena *arena)
+{
+	json_t *bins = json_array();
+	json_t *object = json_pack("{so so}", "cpus", json_cpu_list(cpus), "readings", bins);
+
+	for (size_t i = 0; i < series->bin_count; i++)
+		json_array_append_new(bins, write_bin(&series->bins[i]));
+	if (series->halt)
+		json_object_set_new(object, "halt", json_string(halt_names[series->halt]));
+	set_if_any(object, "errno", series->error);
+	if (series->error)
+		json_object_set_new(object, "error", json_string(errno_name(arena, series->error)));
+	if (series->halt == HALT_OPEN)
+		json_object_set_new(object, "attr", write_open(&series->open));
+	return object;
+}
+
+static void read_result(const struct field *result, struct series *series, struct bin *bins)
+{
+	struct field readings = field_of(result, "readings"), halt = field_of(result, "halt");
+
+	series->bin_count = field_length(readings, MAX_BINS);
+	for (size_t i = 0; i < series->bin_count; i++)
+		bins[i] = read_bin(field_at(&readings, i));
+	qsort(bins, series->bin_count, sizeof(*bins), compare_bins);
+	for (size_t i = 1; i < series->bin_count; i++)
+		if (bins[i].high < bins[i - 1].high)
+			field_fail(readings, "expected ranges that do not overlap");
+	if (field_given(halt))
+		series->halt = field_choice(halt, "halt", halt_names, HALT_COUNT);
+	series->error = (int)field_integer_or(field_of(result, "errno"), 0, INT16_MAX, 0);
+	if (series->halt == HALT_OPEN)
+		read_open(field_of(result, "attr"), &series->open);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+	const struct entry *a = left, *b = right;
+	int order = series_compare(a->series, b->series);
+
+	return order ? order : series_compare_results(a->series, b->series);
+}
+
+static struct entry *sorted_entries(const struct evidence *evidence, size_t *count)
+{
+	struct entry *entries = NULL;
+
+	*count = 0;
+	for (size_t i = 0; i < evidence->machine.cpu_count; i++) {
+		for_each_series(series, &evidence->records[i]) {
+			entries = grow(entries, *count, sizeof(*entries));
+			entries[(*count)++] = (struct entry){ series, evidence->machine.cpus[i].number };
+		}
+	}
+	if (entries)
+		qsort(entries, *count, sizeof(*entries), compare_entries);
+	return entries;
+}
+
+json_t *records_write(const struct evidence *evidence)
+{
+	json_t *array = json_array(), *results = NULL;
+	struct arena arena = { 0 };
+	size_t count;
+	struct entry *entries = sorted_entries(evidence, &count);
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		const struct series *series = entries[first].series;
+		struct cpuset cpus = { 0 };
+
+		if (!first || series_compare(series, entries[first - 1].series)) {
+			json_t *experiment = write_experiment(series, &arena);
+
+			results = json_array();
+			json_object_set_new(experiment, "results", results);
+			json_array_append_new(array, experiment);
+		}
+		while (end < count && !compare_entries(&entries[first], &entries[end]))
+			cpuset_add(&cpus, entries[end++].cpu);
+		json_array_append_new(results, write_result(series, &cpus, &arena));
+	}
+	free(entries);
+	arena_free(&arena);
+	return array;
+}
+
+static void unfold_result(struct field result, struct series series, struct evidence *evidence,
+			  size_t *unfolded)
+{
+	struct field list = field_of(&result, "cpus");
+	struct bin bins[MAX_BINS];
+	struct cpuset cpus;
+
+	read_result(&result, &series, bins);
+	field_cpus(list, &cpus);
+	cpuset_for_each(number, &cpus) {
+		const struct cpu *cpu = machine_cpu(&evidence->machine, number);
+
+		*unfolded += 1 + series.bin_count;
+		if (!cpu)
+			field_fail(list, "CPU %d is not in machine.cpus", number);
+		else if (*unfolded > MAX_UNFOLDED ||
+			 evidence_record(evidence, cpu)->count == MAX_SERIES_PER_CPU)
+			field_fail(result, "more readings than any run makes");
+		if (error_is_set(result.error))
+			return;
+		series.bins = must(calloc(series.bin_count ? series.bin_count : 1, sizeof(*bins)));
+		memcpy(series.bins, bins, series.bin_count * sizeof(*bins));
+		record_add(evidence_record(evidence, cpu), &series);
+	}
+}
+
+void records_read(struct field field, struct evidence *evidence)
+{
+	size_t unfolded = 0;
+
+	for (size_t i = 0; i < field_length(field, MAX_UNFOLDED); i++) {
+		struct field row = field_at(&field, i), results = field_of(&row, "results");
+		struct series series = read_experiment(&row, evidence->probes);
+
+		for (size_t j = 0; j < field_length(results, MAX_CPUS); j++)
+			unfold_result(field_at(&results, j), series, evidence, &unfolded);
+	}
+	for (size_t i = 0; i < evidence->machine.cpu_count; i++)
+		record_sort(&evidence->records[i]);
+}

@@ -1,0 +1,101 @@
+/* A report's "options". */
+#include "evidence/evidence.h"
+
+static json_t *write_chosen(const bool *chosen, const char *const *names, size_t count)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < count; i++)
+		if (chosen[i])
+			json_array_append_new(array, json_string(names[i]));
+	return array;
+}
+
+static void read_chosen(struct field field, const char *kind, const char *const *names,
+			size_t count, bool *chosen)
+{
+	for (size_t i = 0; i < field_length(field, count); i++)
+		chosen[field_choice(field_at(&field, i), kind, names, count)] = true;
+}
+
+json_t *request_write(const struct request *request)
+{
+	const struct overrides *overrides = &request->overrides;
+	json_t *events = json_array(), *tables = json_array();
+	struct arena arena = { 0 };
+
+	for (size_t i = 0; i < overrides->event_count; i++)
+		json_array_append_new(events,
+				      json_string(event_override_text(&arena, &overrides->events[i])));
+	for (size_t i = 0; i < request->table_count; i++)
+		json_array_append_new(tables, json_pack("{ss sO}", "name", request->tables[i].name,
+							"table", request->tables[i].document));
+	arena_free(&arena);
+	return json_pack("{so ss so so so sb ss? so so ss? si sI sb}", "cpus",
+			 json_cpu_list(&request->cpus), "level", level_names[request->level],
+			 "checks", write_chosen(request->checks, check_names, CHECK_TOTAL),
+			 "required_checks", write_chosen(request->required, check_names, CHECK_TOTAL),
+			 "required_roles",
+			 write_chosen(overrides->required, role_names, ARRAY_SIZE(role_names)),
+			 "ticks_only", request->ticks_only, "core", overrides->core, "events", events,
+			 "tables", tables, "rr_version", request->rr_version, "jobs", request->jobs,
+			 "duration", (json_int_t)request->soak_seconds, "load", request->load);
+}
+
+static void read_overrides(const struct field *options, struct overrides *overrides)
+{
+	struct field events = field_of(options, "events");
+
+	overrides->core = field_text_or(field_of(options, "core"), NULL);
+	read_chosen(field_of(options, "required_roles"), "role", role_names, ARRAY_SIZE(role_names),
+		    overrides->required);
+	for (size_t i = 0; i < field_length(events, MAX_EVENT_OVERRIDES); i++) {
+		struct error problem = { 0 };
+
+		if (!overrides_add_event(overrides, field_text(field_at(&events, i)), events.arena,
+					 &problem))
+			field_fail(field_at(&events, i), "%s", problem.message);
+	}
+}
+
+static void read_tables(struct field tables, struct request *request)
+{
+	for (size_t i = 0; i < field_length(tables, MAX_USER_TABLES); i++) {
+		struct field row = field_at(&tables, i), table = field_of(&row, "table");
+
+		field_is_object(table);
+		field_integer(field_of(&table, "version"), 1, TABLE_VERSION);
+		request->tables[request->table_count++] =
+			(struct user_table){ field_text(field_of(&row, "name")),
+					     json_incref(table.json) };
+	}
+}
+
+static bool checks_anything(const struct request *request)
+{
+	for_each_check(check)
+		if (request->checks[check] && check != CHECK_BASELINE && check != CHECK_DISCOVER)
+			return true;
+	return false;
+}
+
+void request_read(struct field field, struct request *request)
+{
+	field_is_object(field);
+	field_cpus(field_of(&field, "cpus"), &request->cpus);
+	request->level = field_choice(field_of(&field, "level"), "level", level_names, LEVEL_COMMAND);
+	read_chosen(field_of(&field, "checks"), "check", check_names, CHECK_TOTAL, request->checks);
+	if (!checks_anything(request))
+		field_fail(field_of(&field, "checks"), "expected at least one check");
+	read_chosen(field_of(&field, "required_checks"), "check", check_names, CHECK_TOTAL,
+		    request->required);
+	request->ticks_only = field_flag(field_of(&field, "ticks_only"));
+	read_overrides(&field, &request->overrides);
+	read_tables(field_of(&field, "tables"), request);
+	request->rr_version = field_text_or(field_of(&field, "rr_version"), NULL);
+	if (request->rr_version && version_parse(request->rr_version, false) < 0)
+		field_fail(field_of(&field, "rr_version"), "expected a version such as \"5.9\"");
+	request->jobs = (int)field_integer_or(field_of(&field, "jobs"), 1, MAX_CPUS, 1);
+	request->soak_seconds = field_integer_or(field_of(&field, "duration"), 0, MAX_SOAK_SECONDS, 0);
+	request->load = field_flag(field_of(&field, "load"));
+}

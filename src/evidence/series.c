@@ -1,0 +1,156 @@
+#include "evidence/series.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/param.h>
+
+#define EXACT_DISTANCE 32
+
+static int64_t bucket_of(int64_t distance)
+{
+	uint64_t size = (uint64_t)(distance < 0 ? -distance : distance);
+
+	if (size < EXACT_DISTANCE)
+		return distance;
+	int dropped = 60 - __builtin_clzll(size);
+	int64_t bucket = (int64_t)(size >> dropped << dropped);
+
+	return distance < 0 ? -bucket : bucket;
+}
+
+static void add(struct series *series, int64_t value, const int64_t *centre)
+{
+	size_t i;
+
+	value = MAX(-MAX_READING, MIN(value, MAX_READING));
+	int64_t key = centre ? bucket_of(value - *centre) : value;
+
+	for (i = 0; i < series->bin_count; i++) {
+		struct bin *bin = &series->bins[i];
+		int64_t bin_key = centre ? bucket_of(bin->low - *centre) : bin->low;
+
+		if (bin_key > key)
+			break;
+		if (bin_key == key) {
+			*bin = (struct bin){ MIN(bin->low, value), MAX(bin->high, value),
+					     bin->times + 1 };
+			return;
+		}
+	}
+	series->bins = grow(series->bins, series->bin_count, sizeof(struct bin));
+	memmove(&series->bins[i + 1], &series->bins[i],
+		(series->bin_count++ - i) * sizeof(struct bin));
+	series->bins[i] = (struct bin){ value, value, 1 };
+}
+
+void series_add(struct series *series, int64_t value)
+{
+	add(series, value, NULL);
+}
+
+void series_add_near(struct series *series, int64_t value, int64_t centre)
+{
+	add(series, value, &centre);
+}
+
+int64_t series_times(const struct series *series)
+{
+	int64_t times = 0;
+
+	for (size_t i = 0; i < series->bin_count; i++)
+		times += series->bins[i].times;
+	return times;
+}
+
+int64_t series_min(const struct series *series)
+{
+	return series->bins[0].low;
+}
+
+int64_t series_max(const struct series *series)
+{
+	return series->bins[series->bin_count - 1].high;
+}
+
+int64_t series_quantile(const struct series *series, int thousandths)
+{
+	int64_t wanted = (series_times(series) * thousandths + 999) / 1000;
+
+	for (size_t i = 0; i < series->bin_count; i++) {
+		wanted -= series->bins[i].times;
+		if (wanted <= 0)
+			return series->bins[i].high;
+	}
+	return series_max(series);
+}
+
+bool series_is(const struct series *series, const char *trial)
+{
+	return text_equal(series->trial, trial);
+}
+
+bool series_done(const struct series *series)
+{
+	return series && series->halt == HALT_NONE && series->bin_count;
+}
+
+static int first_difference(const int *orders, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (orders[i])
+			return orders[i];
+	return 0;
+}
+
+int series_compare(const struct series *a, const struct series *b)
+{
+	const int orders[] = {
+		COMPARE(a->check, b->check),
+		COMPARE(a->role, b->role),
+		encoding_compare(a->encoding, b->encoding),
+		a->trial == b->trial ? 0 : strcmp(a->trial, b->trial),
+		COMPARE((uintptr_t)a->probe, (uintptr_t)b->probe),
+		COMPARE(a->iterations, b->iterations),
+		COMPARE(a->period, b->period),
+		COMPARE(a->slot, b->slot),
+	};
+
+	return first_difference(orders, ARRAY_SIZE(orders));
+}
+
+int series_compare_results(const struct series *a, const struct series *b)
+{
+	const int orders[] = {
+		COMPARE(a->halt, b->halt),
+		COMPARE(a->error, b->error),
+		COMPARE(a->open.type, b->open.type),
+		COMPARE(a->open.config1, b->open.config1),
+		COMPARE(a->open.flags, b->open.flags),
+		COMPARE(a->bin_count, b->bin_count),
+	};
+	int order = first_difference(orders, ARRAY_SIZE(orders));
+
+	for (size_t i = 0; i < a->bin_count && !order; i++) {
+		const struct bin *x = &a->bins[i], *y = &b->bins[i];
+		const int bin_orders[] = { COMPARE(x->low, y->low), COMPARE(x->high, y->high),
+					   COMPARE(x->times, y->times) };
+
+		order = first_difference(bin_orders, ARRAY_SIZE(bin_orders));
+	}
+	return order;
+}
+
+const char *errno_name(struct arena *arena, int error)
+{
+#define NAMED(name) [name] = #name
+	static const char *const names[] = {
+		NAMED(EPERM),  NAMED(ENOENT), NAMED(ESRCH),  NAMED(ENXIO),  NAMED(E2BIG),
+		NAMED(EAGAIN), NAMED(ENOMEM), NAMED(EACCES), NAMED(EFAULT), NAMED(EBUSY),
+		NAMED(ENODEV), NAMED(EINVAL), NAMED(EMFILE), NAMED(ENOSPC), NAMED(ENOSYS),
+		NAMED(EOPNOTSUPP), NAMED(ETIMEDOUT),
+	};
+
+	if (error >= 0 && (size_t)error < ARRAY_SIZE(names) && names[error])
+		return names[error];
+	return arena_printf(arena, "errno %d", error);
+}

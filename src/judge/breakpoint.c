@@ -1,0 +1,41 @@
+/* breakpoint: the control. A debug register counts the stores of `volatile-match`. */
+#include "judge/inquiry.h"
+
+static void judge_stores(struct inquiry *inquiry, const struct series *series)
+{
+	struct comparison comparison = {
+		.fit = series_max(series) > series->iterations ? FIT_OVER : FIT_UNDER,
+		.series = series,
+		.expected = { series->iterations, series->iterations },
+		.wrong = { series_min(series), series_max(series) },
+	};
+
+	for (size_t i = 0; i < series->bin_count; i++)
+		if (series->bins[i].low != series->iterations || series->bins[i].high != series->iterations)
+			comparison.wrong_times += series->bins[i].times;
+	if (comparison.wrong_times && series->probe)
+		inquiry_report(inquiry, (struct claim){ "breakpoint-miscount",
+							"a hardware watchpoint miscounts the stores to a word",
+							comparison_words(inquiry, &comparison), .machine_wide = true });
+	inquiry_conclude(inquiry, series->probe ? OUTCOME_PASS : OUTCOME_UNMEASURED);
+}
+
+void judge_breakpoint(struct inquiry *inquiry)
+{
+	const struct series *last = inquiry_find(inquiry, "stores");
+
+	if (inquiry->machine->environment.survey.killed)
+		report_denied(inquiry, 0);
+	if (is_unsupported(inquiry, last)) {
+		inquiry_report(inquiry, (struct claim){
+			"breakpoint-unavailable",
+			inquiry_printf(inquiry, "the kernel offers no hardware watchpoint (%s)",
+				       errno_name(inquiry->scratch, last->error)),
+			.machine_wide = true });
+		return;
+	}
+	inquiry_has(inquiry, last);
+	for_each_series(series, inquiry->record)
+		if (series->check == CHECK_BREAKPOINT && inquiry_has(inquiry, series))
+			judge_stores(inquiry, series);
+}

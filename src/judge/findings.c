@@ -1,0 +1,159 @@
+/* The one place where claims become findings, and findings become outcomes. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "judge/inquiry.h"
+
+/* Beyond this many, findings of one cause and PMU are merged whatever their headlines. */
+#define MANY_FINDINGS 512
+
+char *inquiry_printf(const struct inquiry *inquiry, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	char *text = arena_vprintf(inquiry->scratch, format, arguments);
+	va_end(arguments);
+	return text;
+}
+
+void inquiry_conclude(struct inquiry *inquiry, enum outcome outcome)
+{
+	enum outcome *checks = inquiry->subject->checks;
+
+	if (inquiry->check != CHECK_NONE)
+		checks[inquiry->check] = MAX(checks[inquiry->check], outcome);
+}
+
+static bool blocks_rr(const struct inquiry *inquiry, const struct cause *cause,
+		      const struct claim *claim)
+{
+	const struct rr_release *release = inquiry->verdict->rr.release;
+
+	switch (cause->blocks_rr) {
+	case RR_IF_TICKS:
+		return !claim->gauge || claim->gauge->event.role == inquiry->subject->plan.ticks;
+	case RR_IF_REFUSED:
+		return text_index(cause->id, release->refuses, release->refuses_count) >= 0;
+	default:
+		return cause->blocks_rr == RR_ALWAYS;
+	}
+}
+
+static struct finding *find_like(const struct verdict *verdict, const struct finding *wanted)
+{
+	for (size_t i = 0; i < verdict->finding_count; i++) {
+		struct finding *finding = &verdict->findings[i];
+
+		if (finding->cause == wanted->cause && finding->pmu == wanted->pmu &&
+		    finding->blocks_rr == wanted->blocks_rr &&
+		    (verdict->finding_count > MANY_FINDINGS ||
+		     (text_equal(finding->headline, wanted->headline) &&
+		      text_equal(finding->tags, wanted->tags) && text_equal(finding->value, wanted->value))))
+			return finding;
+	}
+	return NULL;
+}
+
+static const char *keep(struct verdict *verdict, const char *text)
+{
+	return text ? arena_printf(&verdict->arena, "%s", text) : NULL;
+}
+
+static struct finding *add_finding(struct verdict *verdict, const struct finding *draft)
+{
+	verdict->findings = grow(verdict->findings, verdict->finding_count, sizeof(*draft));
+	struct finding *finding = &verdict->findings[verdict->finding_count++];
+
+	*finding = *draft;
+	finding->headline = keep(verdict, draft->headline);
+	finding->detail = keep(verdict, draft->detail);
+	finding->tags = keep(verdict, draft->tags);
+	finding->value = keep(verdict, draft->value);
+	return finding;
+}
+
+void inquiry_report(struct inquiry *inquiry, struct claim claim)
+{
+	struct cpu_verdict *subject = inquiry->subject;
+	const struct cause *cause = cause_find(&inquiry->verdict->tables->causes, claim.cause);
+	struct finding draft = {
+		.cause = cause,
+		.check = inquiry->check == CHECK_BASELINE ? CHECK_COUNT : inquiry->check,
+		.pmu = claim.machine_wide ? NULL : inquiry->cpu->pmu,
+		.blocks_rr = claim.rr == CLAIM_BY_CAUSE ? blocks_rr(inquiry, cause, &claim)
+							 : claim.rr == CLAIM_BLOCKS_RR,
+		.headline = claim.headline,
+		.detail = claim.detail ? claim.detail : "",
+		.tags = claim.tags,
+		.value = claim.value,
+		.example_cpu = inquiry->cpu->number,
+		.witness_cpu = claim.needs_witness ? inquiry->peers[claim.gauge->event.role].witness : -1,
+	};
+	struct finding *finding = find_like(inquiry->verdict, &draft);
+
+	if (!finding)
+		finding = add_finding(inquiry->verdict, &draft);
+	cpuset_add(&finding->cpus, inquiry->cpu->number);
+	subject->fit_for_rr &= !draft.blocks_rr;
+	if (cause->severity == SEVERITY_NOTE)
+		return;
+	enum outcome outcome = cause->severity == SEVERITY_FAULT ? OUTCOME_FAIL : OUTCOME_UNMEASURED;
+
+	inquiry_conclude(inquiry, outcome);
+	subject->outcome = MAX(subject->outcome, outcome);
+}
+
+/* Notes that stop rr come before those that are only worth knowing. */
+static int urgency(const struct finding *finding)
+{
+	return 2 * (int)finding->cause->severity +
+	       (finding->cause->severity == SEVERITY_NOTE && !finding->blocks_rr);
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+	const struct finding *a = left, *b = right;
+
+	if (urgency(a) != urgency(b))
+		return urgency(a) - urgency(b);
+	if (a->cause != b->cause)
+		return COMPARE(a->cause, b->cause);
+	if (a->example_cpu != b->example_cpu)
+		return a->example_cpu - b->example_cpu;
+	return strcmp(a->headline, b->headline);
+}
+
+static void add_peers_line(struct verdict *verdict, struct finding *finding)
+{
+	unsigned int others = 0;
+
+	for (size_t i = 0; i < verdict->cpu_count; i++)
+		others += verdict->cpus[i].cpu->pmu == finding->pmu &&
+			  verdict->cpus[i].outcome == OUTCOME_PASS;
+	if (finding->pmu && others)
+		finding->detail = text_join(&verdict->arena, finding->detail, "\n",
+					    arena_printf(&verdict->arena,
+							 "%u other CPU%s of this PMU passed.", others,
+							 plural(others)));
+}
+
+void findings_finish(struct verdict *verdict)
+{
+	if (verdict->finding_count)
+		qsort(verdict->findings, verdict->finding_count, sizeof(struct finding),
+		      compare_findings);
+	for (size_t i = 0; i < verdict->finding_count; i++) {
+		struct finding *finding = &verdict->findings[i];
+
+		finding->remedy = finding_remedy(verdict, finding);
+		if (finding->cause->severity != SEVERITY_FAULT)
+			continue;
+		if (*finding->detail && cpuset_count(&finding->cpus) > 1)
+			finding->detail = arena_printf(&verdict->arena, "CPU %d, %s",
+						       finding->example_cpu, finding->detail);
+		add_peers_line(verdict, finding);
+		finding->reproduce = finding_reproduce(verdict, finding);
+	}
+}

@@ -1,0 +1,187 @@
+#include "judge/gauge.h"
+
+#include <sys/param.h>
+
+/* More than any storm of interrupts adds, and less than a counter that jumps by 2^31 does. */
+#define GROSS_EXCESS (INT64_C(1) << 28)
+
+struct range event_expect(const struct event *event, const struct probe *probe, int64_t iterations)
+{
+	int64_t known = 0, unknowns = 0;
+
+	for_each_class(class) {
+		int64_t retired = probe->mix.once[class] + iterations * probe->mix.each[class];
+
+		if (event->weights[class] == WEIGHT_UNKNOWN)
+			unknowns += MAX(retired, 0);
+		else
+			known += retired * event->weights[class];
+	}
+	return (struct range){ known, known + unknowns * MAX_WEIGHT };
+}
+
+struct range gauge_expect(const struct gauge *gauge, const struct series *series,
+			  unsigned int manner)
+{
+	struct range range = event_expect(&gauge->event, series->probe, series->iterations);
+
+	if (!gauge->settled)
+		return range;
+	if (manner & MANNER_DETOUR)
+		return (struct range){ range.low + gauge->offset, range.high + gauge->offset };
+	range.high = MAX(range.low, range.high - gauge->unknowns * MAX_WEIGHT);
+	return (struct range){ range.low + gauge->bias, range.high + gauge->bias };
+}
+
+bool gauge_owns(const struct gauge *gauge, const struct series *series)
+{
+	return series->role == gauge->event.role && series->probe && !series->probe->special &&
+	       !encoding_compare(series->encoding, gauge->event.encoding) &&
+	       series_is(series, TRIAL_ALONE);
+}
+
+/* Interrupts only add; without them, a stray reading either way must not set the line. */
+static int64_t typical(const struct event *event, const struct series *series)
+{
+	return event->inflated ? series_min(series) : series_quantile(series, 500);
+}
+
+/* Two lengths that leave the same remainder lie on a line of the expected slope. */
+static void settle(struct gauge *gauge, const struct probe *probe, const int64_t *remainders,
+		   size_t count)
+{
+	struct range one = event_expect(&gauge->event, probe, 1);
+	struct range two = event_expect(&gauge->event, probe, 2);
+	int64_t slack = one.high - one.low;
+
+	if (two.high - two.low != slack)
+		return;
+	for (size_t i = 0; i < count; i++) {
+		for (size_t j = 0; j < i; j++) {
+			int64_t bias = remainders[i];
+
+			if (bias != remainders[j] || bias < -MAX_OFFSET || bias > slack + MAX_OFFSET)
+				continue;
+			gauge->settled = true;
+			gauge->bias = bias;
+			gauge->offset = bias < 0 ? bias : MAX(bias - slack, 0);
+			gauge->unknowns = slack / MAX_WEIGHT;
+		}
+	}
+}
+
+void gauge_read(struct gauge *gauge, const struct event *event, const struct record *record,
+		const struct probe *probes)
+{
+	int64_t remainders[GRID_LENGTHS];
+	size_t count = 0;
+
+	*gauge = (struct gauge){ .event = *event };
+	for_each_series(series, record) {
+		if (!event->id || series->probe != probes || !gauge_owns(gauge, series))
+			continue;
+		gauge->state = MAX(gauge->state, GAUGE_BLOCKED);
+		if (!series_done(series) || count == GRID_LENGTHS)
+			continue;
+		int64_t reading = typical(event, series);
+		bool moved = series_min(series) || series_max(series);
+
+		gauge->state = MAX(gauge->state, moved ? GAUGE_LIVE : GAUGE_SILENT);
+		gauge->rate = (double)reading / (double)MAX(series->iterations, 1);
+		remainders[count++] = reading - event_expect(event, probes, series->iterations).low;
+	}
+	if (gauge->state == GAUGE_LIVE)
+		settle(gauge, probes, remainders, count);
+}
+
+/* Ticks are what matters most; but an event that is known to be off proves nothing further. */
+static int fitness_to_lead(const struct gauge *gauge, const struct plan *plan)
+{
+	if (gauge->state != GAUGE_LIVE)
+		return 0;
+	bool sound = gauge->settled && gauge->event.standing != STANDING_INEXACT;
+
+	return 1 + 4 * sound + 2 * (gauge->event.role == plan->ticks) +
+	       (gauge->event.role == ROLE_INSTRUCTIONS);
+}
+
+void gauges_read(struct gauges *gauges, const struct plan *plan, const struct record *record,
+		 const struct probe *probes)
+{
+	int best = 0, best_single = 0;
+
+	gauges->lead = gauges->single = NULL;
+	for_each_role(role) {
+		struct gauge *gauge = &gauges->of[role];
+
+		gauge_read(gauge, &plan->events[role], record, probes);
+		int fitness = fitness_to_lead(gauge, plan);
+
+		if (fitness > best) {
+			best = fitness;
+			gauges->lead = gauge;
+		}
+		if (fitness > best_single && !gauge->event.encoding.subtract) {
+			best_single = fitness;
+			gauges->single = gauge;
+		}
+	}
+}
+
+static void collect_outside(struct comparison *result, struct range allowed)
+{
+	const struct series *series = result->series;
+
+	for (size_t i = 0; i < series->bin_count; i++) {
+		const struct bin *bin = &series->bins[i];
+
+		if (bin->low >= allowed.low && bin->high <= allowed.high)
+			continue;
+		if (!result->wrong_times) {
+			result->wrong.low = bin->low;
+			result->fit = bin->low < allowed.low ? FIT_UNDER : FIT_OVER;
+		}
+		result->wrong.high = bin->high;
+		result->wrong_times += bin->times;
+	}
+}
+
+static void compare_inflated(struct comparison *result, unsigned int manner)
+{
+	struct range expected = result->expected;
+
+	collect_outside(result, (struct range){ expected.low,
+						expected.high + expected.high / 16 + GROSS_EXCESS });
+	if (result->wrong_times || manner & MANNER_LONG || series_min(result->series) <= expected.high)
+		return;
+	collect_outside(result, expected);
+	if (result->wrong_times < ENOUGH_WINDOWS)
+		result->fit = FIT_WANTS_MORE;
+}
+
+struct comparison gauge_compare(const struct gauge *gauge, const struct series *series,
+				unsigned int manner)
+{
+	struct comparison result = { .series = series,
+				     .expected = gauge_expect(gauge, series, manner) };
+
+	if (gauge->event.inflated) {
+		compare_inflated(&result, manner);
+		return result;
+	}
+	collect_outside(&result, result.expected);
+	/* Where sources only bound a count that rr relies on, it must at least repeat. */
+	if (!result.wrong_times && gauge->event.standing == STANDING_PROVEN) {
+		result.expected.low = result.expected.high = series_quantile(series, 500);
+		collect_outside(&result, result.expected);
+	}
+	return result;
+}
+
+bool gauge_wants_more(const struct gauge *gauge, const struct series *series, unsigned int manner)
+{
+	/* Also when it reads low: like CPUs are compared by their minima, which must be true ones. */
+	return gauge->event.inflated && gauge->event.standing != STANDING_INEXACT &&
+	       !(manner & MANNER_LONG) && series_times(series) < ENOUGH_WINDOWS &&
+	       series_max(series) && gauge_compare(gauge, series, manner).fit != FIT_EXACT;
+}

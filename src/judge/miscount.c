@@ -1,0 +1,111 @@
+/* Holding series against their expected values, and saying how they differ. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "judge/inquiry.h"
+
+#define FIRST_NOTABLE_POWER 16
+#define LAST_NOTABLE_POWER 52
+
+const struct series *inquiry_find(const struct inquiry *inquiry, const char *trial)
+{
+	return record_find(inquiry->record, inquiry->check, trial);
+}
+
+const struct gauge *inquiry_lead(struct inquiry *inquiry)
+{
+	if (!inquiry->subject->gauges.lead)
+		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
+	return inquiry->subject->gauges.lead;
+}
+
+const struct gauge *inquiry_gauge(const struct inquiry *inquiry, const struct series *series)
+{
+	if (series->role >= ROLE_COUNT || !inquiry->subject->gauges.of[series->role].state)
+		return NULL;
+	return &inquiry->subject->gauges.of[series->role];
+}
+
+const char *gauge_words(const struct inquiry *inquiry, const struct gauge *gauge)
+{
+	return inquiry_printf(inquiry, "%s (%s)", role_words[gauge->event.role],
+			      encoding_text(inquiry->scratch, gauge->event.encoding));
+}
+
+static const char *range_words(const struct inquiry *inquiry, struct range range)
+{
+	if (range.low == range.high)
+		return inquiry_printf(inquiry, "%" PRId64, range.low);
+	return inquiry_printf(inquiry, "%" PRId64 " to %" PRId64, range.low, range.high);
+}
+
+/* A jump by a power of two points at a counter's width, not at what it counts. */
+static const char *power_words(const struct inquiry *inquiry, const struct comparison *comparison)
+{
+	int64_t error = comparison->fit == FIT_OVER ? comparison->wrong.high - comparison->expected.low
+						    : comparison->expected.low - comparison->wrong.low;
+
+	for (int power = FIRST_NOTABLE_POWER; power <= LAST_NOTABLE_POWER; power++)
+		if (llabs(error - (INT64_C(1) << power)) <= INT64_C(1) << (power - FIRST_NOTABLE_POWER))
+			return inquiry_printf(inquiry, "\nThat is off by 2^%d, as when a counter's upper bits are mishandled.", power);
+	return "";
+}
+
+const char *comparison_words(const struct inquiry *inquiry, const struct comparison *comparison)
+{
+	const struct series *series = comparison->series;
+	int64_t windows = series_times(series);
+
+	return inquiry_printf(inquiry, "%s x %" PRId64 ": expected %s, got %s in %" PRId64 " of %" PRId64 " window%s%s",
+			      series->probe->name, series->iterations,
+			      range_words(inquiry, comparison->expected),
+			      range_words(inquiry, comparison->wrong), comparison->wrong_times, windows,
+			      plural((uint64_t)windows), power_words(inquiry, comparison));
+}
+
+void report_miscount(struct inquiry *inquiry, const struct gauge *gauge,
+		     const struct comparison *comparison, const char *when, const char *tags)
+{
+	bool over = comparison->fit == FIT_OVER;
+
+	inquiry->subject->miscounts[gauge->event.role] = true;
+	grade_note_error(&inquiry->subject->grades[gauge->event.role], comparison);
+	inquiry_report(inquiry, (struct claim){
+		over ? "overcount" : "undercount",
+		inquiry_printf(inquiry, "%s %scounted %s", gauge_words(inquiry, gauge),
+			       over ? "over" : "under", when),
+		comparison_words(inquiry, comparison), gauge, tags });
+}
+
+void judge_series(struct inquiry *inquiry, const struct series *series, unsigned int manner,
+		  const char *when)
+{
+	const struct gauge *gauge = series ? inquiry_gauge(inquiry, series) : NULL;
+	bool complete = inquiry_has(inquiry, series);
+
+	if (!gauge || !series->probe || !series->bin_count) {
+		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
+		return;
+	}
+	struct comparison comparison = gauge_compare(gauge, series, manner);
+	bool excused = inquiry->subject->excused[series->role] ||
+		       gauge->event.standing == STANDING_INEXACT;
+
+	if (comparison.fit == FIT_EXACT || excused)
+		inquiry_conclude(inquiry, complete ? OUTCOME_PASS : OUTCOME_UNMEASURED);
+	else if (inquiry->subject->miscounts[series->role])
+		inquiry_conclude(inquiry, OUTCOME_FAIL); /* One finding for one broken event. */
+	else if (comparison.fit == FIT_WANTS_MORE)
+		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
+	else
+		report_miscount(inquiry, gauge, &comparison, when, NULL);
+}
+
+void judge_trial(struct inquiry *inquiry, const char *trial, unsigned int manner, const char *when)
+{
+	if (!inquiry_find(inquiry, trial))
+		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
+	for_each_series(series, inquiry->record)
+		if (series->check == inquiry->check && series_is(series, trial))
+			judge_series(inquiry, series, manner, when);
+}

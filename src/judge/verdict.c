@@ -1,0 +1,196 @@
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "judge/inquiry.h"
+
+#define JUDGE_POINTER(id, suffix, ...) judge_##suffix,
+static void (*const judges[CHECK_TOTAL])(struct inquiry *) = { CHECKS(JUDGE_POINTER) };
+
+const char *const outcome_names[OUTCOME_COUNT] = { "skipped", "pass", "unmeasured", "fail" };
+
+void verdict_start(struct verdict *verdict, const struct evidence *evidence,
+		   const struct tables *tables)
+{
+	*verdict = (struct verdict){ .evidence = evidence, .tables = tables };
+	verdict->cpus = arena_array(&verdict->arena, (size_t)cpuset_count(&evidence->request.cpus),
+				    sizeof(*verdict->cpus));
+	cpuset_for_each(number, &evidence->request.cpus) {
+		struct cpu_verdict *cpu = &verdict->cpus[verdict->cpu_count++];
+
+		cpu->cpu = machine_cpu(&evidence->machine, number);
+		evidence_plan(evidence, tables, cpu->cpu, &cpu->plan);
+	}
+}
+
+static void grade_cpu(const struct evidence *evidence, struct cpu_verdict *cpu)
+{
+	const struct record *record = evidence_record(evidence, cpu->cpu);
+
+	gauges_read(&cpu->gauges, &cpu->plan, record, evidence->probes);
+	for_each_role(role)
+		grade_event(&cpu->grades[role], &cpu->gauges.of[role], record, evidence->probes);
+	for_each_series(series, record)
+		if (series->probe && !series->period && series->check != CHECK_SOAK)
+			cpu->windows += series_times(series);
+	cpu->overflows.most_skid = cpu->soak_overflows.most_skid = -1;
+	cpu->fit_for_rr = true;
+}
+
+static void report_unavailable(struct inquiry *inquiry)
+{
+	static const char *const headlines[PRESENCE_COUNT] = {
+		[CPU_OFFLINE] = "offline",
+		[CPU_NOT_ALLOWED] = "outside the affinity or cpuset of this process",
+		[CPU_LEFT] = "went offline or was taken away during the sweep",
+	};
+	enum presence presence = inquiry->cpu->presence;
+
+	inquiry_report(inquiry, (struct claim){ "cpu-unavailable", headlines[presence],
+						.tags = presence == CPU_NOT_ALLOWED ? "not-allowed" : "offline",
+						.machine_wide = true });
+}
+
+static bool is_measured(const struct cpu_verdict *cpu, enum role role)
+{
+	return role < ROLE_COUNT && cpu->grades[role].mark > MARK_UNSURE;
+}
+
+/* The names of what had to be measured and was not. */
+static const char *unmet(const struct inquiry *inquiry)
+{
+	const struct request *request = &inquiry->evidence->request;
+	const struct cpu_verdict *cpu = inquiry->subject;
+	const char *list = "";
+
+	for (enum role role = 0; role <= ROLE_TICKS; role++) {
+		bool is_ticks = role == ROLE_TICKS;
+
+		if ((request->overrides.required[role] || (!is_ticks && cpu->plan.overridden[role])) &&
+		    !is_measured(cpu, is_ticks ? cpu->plan.ticks : role))
+			list = text_join(inquiry->scratch, list, ", ", role_names[role]);
+	}
+	for_each_check(check)
+		if (cpu->checks[check] == OUTCOME_UNMEASURED ||
+		    (request->required[check] && cpu->checks[check] == OUTCOME_SKIPPED))
+			list = text_join(inquiry->scratch, list, ", ", check_names[check]);
+	return list;
+}
+
+/* Whatever keeps a CPU from passing has a finding: this is the one of last resort. */
+static void conclude_cpu(struct inquiry *inquiry)
+{
+	struct cpu_verdict *cpu = inquiry->subject;
+	const char *missing = unmet(inquiry);
+	bool any_passed = false;
+
+	for_each_check(check)
+		any_passed |= check != CHECK_BASELINE && cpu->checks[check] == OUTCOME_PASS;
+	if (cpu->outcome >= OUTCOME_UNMEASURED)
+		return;
+	if (!*missing && any_passed) {
+		cpu->outcome = OUTCOME_PASS;
+		return;
+	}
+	inquiry_report(inquiry, (struct claim){ "inconclusive",
+						*missing ? inquiry_printf(inquiry, "could not measure: %s", missing)
+							 : "none of the selected checks applies" });
+}
+
+static void judge_cpu(struct inquiry *inquiry)
+{
+	enum presence presence = inquiry->cpu->presence;
+	bool visited = presence == CPU_USABLE || presence == CPU_LEFT;
+
+	for_each_check(check) {
+		inquiry->check = check;
+		if (!inquiry->evidence->request.checks[check])
+			continue;
+		if (visited)
+			judges[check](inquiry);
+		/* What it did not get to looks the same as what did not apply. */
+		if (presence != CPU_USABLE)
+			inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
+	}
+	inquiry->check = CHECK_NONE;
+	if (presence != CPU_USABLE)
+		report_unavailable(inquiry);
+	else if (!inquiry->evidence->request.checks[CHECK_DISCOVER])
+		judge_rr(inquiry);
+	conclude_cpu(inquiry);
+}
+
+static void sum_up(struct verdict *verdict)
+{
+	const struct machine *machine = &verdict->evidence->machine;
+
+	for (size_t i = 0; i < verdict->cpu_count; i++) {
+		const struct cpu_verdict *cpu = &verdict->cpus[i];
+
+		verdict->outcome = MAX(verdict->outcome, cpu->outcome);
+		if (cpu->cpu->pmu) {
+			enum outcome *pmu = &verdict->pmus[cpu->cpu->pmu - machine->pmus];
+
+			*pmu = MAX(*pmu, cpu->outcome);
+		}
+		if (cpu->fit_for_rr)
+			cpuset_add(&verdict->rr.cpus, cpu->cpu->number);
+	}
+	/* A PMU on which nothing was counted has not passed, even if its CPUs' breakpoints have. */
+	for (size_t i = 0; i < machine->pmu_count; i++)
+		if (!verdict->pmus[i] ||
+		    (verdict->pmus[i] == OUTCOME_PASS && !verdict->evidence->request.checks[CHECK_BASELINE]))
+			verdict->pmus[i] = OUTCOME_UNMEASURED;
+}
+
+void judge(struct verdict *verdict, const struct evidence *evidence, const struct tables *tables)
+{
+	struct peer_groups groups;
+
+	verdict_start(verdict, evidence, tables);
+	judge_rr_version(verdict);
+	judge_rr_machine(verdict);
+	for (size_t i = 0; i < verdict->cpu_count; i++)
+		grade_cpu(evidence, &verdict->cpus[i]);
+	peers_gather(&groups, verdict);
+	for (size_t i = 0; i < verdict->cpu_count; i++) {
+		struct cpu_verdict *cpu = &verdict->cpus[i];
+		struct arena scratch = { 0 };
+
+		judge_cpu(&(struct inquiry){
+			.verdict = verdict,
+			.evidence = evidence,
+			.machine = &evidence->machine,
+			.subject = cpu,
+			.cpu = cpu->cpu,
+			.record = evidence_record(evidence, cpu->cpu),
+			.peers = peers_of(&groups, cpu),
+			.scratch = &scratch,
+		});
+		arena_free(&scratch);
+	}
+	free(groups.groups);
+	sum_up(verdict);
+	findings_finish(verdict);
+}
+
+void verdict_free(struct verdict *verdict)
+{
+	free(verdict->findings);
+	arena_free(&verdict->arena);
+	*verdict = (struct verdict){ 0 };
+}
+
+enum status outcome_status(enum outcome outcome)
+{
+	if (outcome == OUTCOME_PASS)
+		return STATUS_PASS;
+	return outcome == OUTCOME_FAIL ? STATUS_FAULT : STATUS_UNMEASURED;
+}
+
+void verdict_cpus(const struct verdict *verdict, enum outcome outcome, struct cpuset *cpus)
+{
+	*cpus = (struct cpuset){ 0 };
+	for (size_t i = 0; i < verdict->cpu_count; i++)
+		if (verdict->cpus[i].outcome == outcome)
+			cpuset_add(cpus, verdict->cpus[i].cpu->number);
+}

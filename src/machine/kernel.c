@@ -1,0 +1,87 @@
+/*
+ * The kernel's settings, parameters and boot lines that bear on counters. Reports are published,
+ * so each is chosen from a list: the rest holds host names, disk ids and the like.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "machine/files.h"
+
+#define MAX_LINES 64
+
+static const char *const setting_files[] = {
+	"/proc/sys/kernel/perf_event_paranoid",
+	"/proc/sys/kernel/perf_user_access",
+	"/proc/sys/kernel/perf_event_max_sample_rate",
+	"/proc/sys/kernel/perf_cpu_time_max_percent",
+	"/proc/sys/kernel/perf_event_mlock_kb",
+	"/proc/sys/kernel/nmi_watchdog",
+	"/proc/sys/kernel/yama/ptrace_scope",
+	"/sys/devices/system/cpu/vulnerabilities/spec_store_bypass",
+};
+
+static const char *const parameter_prefixes[] = {
+	"nmi_watchdog=", "nowatchdog", "mitigations=", "spec_store_bypass_disable=",
+	"nospec_store_bypass_disable", "nosmt", "isolcpus=", "nohz_full=", "maxcpus=", "nr_cpus=",
+	"tsx=", "tsx_async_abort=", "nolapic", "noapic", "clearcpuid=", "lockdown=",
+	"kvm.enable_pmu=", "irqchip.gicv3_pseudo_nmi=", "sysctl.kernel.perf_", "perf_v4_pmi=",
+};
+
+static const char *const boot_line_prefixes[] = {
+	"Performance Events:", "hw perfevents:", "... version:", "... bit width:", "... generic ",
+	"... value mask:", "... max period:", "... fixed-purpose ", "... event mask:",
+	"core: cpu_", "core: CPUID marked event", "NMI watchdog: Enabled", "NMI watchdog: Perf",
+	"perf: interrupt took too long", "[Firmware Bug]: the BIOS has corrupted hw-PMU",
+	"Broken BIOS detected", "Broken PMU hardware", "PMU not available",
+};
+
+static bool starts_with_any(const char *text, const char *const *prefixes, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (text_starts(text, prefixes[i]))
+			return true;
+	return false;
+}
+
+static void keep(struct arena *arena, struct lines *lines, const char *line)
+{
+	if (lines->count < MAX_LINES)
+		lines_add(lines, text_clean(arena, arena_printf(arena, "%.512s", line)));
+}
+
+static void read_parameters(struct machine *machine, struct arena *arena)
+{
+	char *text;
+
+	if (os_read("/proc/cmdline", &text))
+		return;
+	for (char *rest = text, *word; (word = strsep(&rest, " \n"));)
+		if (starts_with_any(word, parameter_prefixes, ARRAY_SIZE(parameter_prefixes)))
+			keep(arena, &machine->parameters, word);
+	lines_finish(arena, &machine->parameters);
+	free(text);
+}
+
+struct log_reader {
+	struct arena *arena;
+	struct lines *lines;
+};
+
+static void keep_boot_line(const char *line, void *context)
+{
+	const struct log_reader *reader = context;
+
+	if (starts_with_any(line, boot_line_prefixes, ARRAY_SIZE(boot_line_prefixes)))
+		keep(reader->arena, reader->lines, line);
+}
+
+void machine_find_kernel(struct machine *machine, struct arena *arena)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(setting_files); i++)
+		properties_add(&machine->settings, strrchr(setting_files[i], '/') + 1,
+			       file_text(arena, "%s", setting_files[i]));
+	properties_finish(arena, &machine->settings);
+	read_parameters(machine, arena);
+	os_kernel_log(keep_boot_line, &(struct log_reader){ arena, &machine->boot_lines });
+	lines_finish(arena, &machine->boot_lines);
+}

@@ -1,0 +1,179 @@
+#include "tables/match.h"
+
+#include <string.h>
+
+#include "tables/event.h"
+
+#define MAX_MATCHES 1024
+#define MAX_MODEL 0xfff
+
+static const char *const quirk_names[QUIRK_COUNT] = {
+	"spec-lock-map", "in-txcp", "cpuid-pair", "xen-interrupt", "freeze-on-smi", "lse",
+};
+
+struct identity identity_from_midr(uint64_t midr)
+{
+	return (struct identity){
+		.known = true,
+		.arch = ARCH_AARCH64,
+		.family = midr >> 24 & 0xff,
+		.model = midr >> 4 & 0xfff,
+		.stepping = (midr >> 16 & 0xf0) | (midr & 0xf),
+		.midr = midr,
+	};
+}
+
+static void copy_printable(char *into, size_t size, const char *text)
+{
+	memset(into, 0, size);
+	for (size_t i = 0; i + 1 < size && text[i]; i++)
+		into[i] = (char)(text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
+}
+
+void identity_set_names(struct identity *identity, const char *vendor, const char *brand)
+{
+	copy_printable(identity->vendor, sizeof(identity->vendor), vendor);
+	copy_printable(identity->brand, sizeof(identity->brand), brand);
+}
+
+bool identity_equal(const struct identity *a, const struct identity *b)
+{
+	return a->known == b->known && a->family == b->family && a->model == b->model &&
+	       a->stepping == b->stepping && a->hybrid == b->hybrid && a->midr == b->midr &&
+	       !strcmp(a->vendor, b->vendor) && !strcmp(a->brand, b->brand);
+}
+
+/* Parts whose small cores are fused off leave the leaf at 0. */
+static int core_type(const struct identity *identity)
+{
+	return identity->hybrid ? (int)(identity->hybrid >> 24) : CORE_TYPE_CORE;
+}
+
+static int native_model(const struct identity *identity)
+{
+	return (int)(identity->hybrid & 0xffffff);
+}
+
+bool identity_is_atom(const struct identity *identity)
+{
+	return core_type(identity) == CORE_TYPE_ATOM;
+}
+
+char *identity_text(struct arena *arena, const struct identity *identity)
+{
+	if (!identity->known)
+		return arena_printf(arena, "identity unreadable");
+	if (identity->arch == ARCH_AARCH64)
+		return arena_printf(arena, "implementer 0x%x part 0x%x", identity->family,
+				    identity->model);
+	return arena_printf(arena, "%s family 0x%x model 0x%x%s", identity->vendor,
+			    identity->family, identity->model,
+			    identity_is_atom(identity) ? " atom" : "");
+}
+
+void quirks_read(struct field field, struct quirks *quirks)
+{
+	const char *name;
+	json_t *value;
+
+	if (!field_size(field, QUIRK_COUNT))
+		return;
+	json_object_foreach(field.json, name, value) {
+		struct error miss = { 0 };
+		int quirk = text_choose("quirk", name, quirk_names, QUIRK_COUNT, &miss);
+
+		if (quirk < 0)
+			field_fail(field, "%s", miss.message);
+		else if (quirk == QUIRK_SPEC_LOCK_MAP || quirk == QUIRK_IN_TXCP)
+			quirks->of[quirk] = field_hex(field_of(&field, name), UINT64_MAX);
+		else
+			quirks->of[quirk] = field_flag(field_of(&field, name));
+	}
+}
+
+static void read_models(struct field field, struct match *match)
+{
+	struct encoding range = { 0 };
+
+	match->first_model = 0;
+	match->last_model = MAX_MODEL;
+	if (!field_given(field))
+		return;
+	/* A range is spelled like a difference of two encodings. */
+	bool parsed = json_is_string(field.json) && encoding_parse(json_string_value(field.json), &range);
+	uint64_t last = range.subtract ? range.minus : range.config;
+
+	if (!parsed || last < range.config || last > MAX_MODEL) {
+		field_fail(field, "expected a number or a range, such as \"0x97\" or \"0x0-0xf\"");
+		return;
+	}
+	match->first_model = (int)range.config;
+	match->last_model = (int)last;
+}
+
+static void read_match(struct field field, struct match *match)
+{
+	static const char *const types[] = { "atom", "core" };
+
+	field_is_object(field);
+	match->vendor = field_text_or(field_of(&field, "vendor"), NULL);
+	struct field family = field_of(&field, match->vendor ? "family" : "implementer");
+	struct field type = field_of(&field, "core_type");
+
+	if (!match->vendor &&
+	    (field_given(field_of(&field, "family")) || field_given(field_of(&field, "model"))))
+		field_fail(field_of(&field, "vendor"), "expected a name such as \"GenuineIntel\"");
+	match->family = field_given(family) ? (int)field_hex(family, 0xfff) : MATCH_ANY;
+	read_models(field_of(&field, match->vendor ? "model" : "part"), match);
+	match->core_type = MATCH_ANY;
+	if (field_given(type))
+		match->core_type = field_choice(type, "core type", types, ARRAY_SIZE(types))
+					   ? CORE_TYPE_CORE
+					   : CORE_TYPE_ATOM;
+	match->native_model =
+		(int)field_integer_or(field_of(&field, "native_model"), 0, 0xffffff, MATCH_ANY);
+	quirks_read(field_of(&field, "quirks"), &match->quirks);
+}
+
+void matches_read(struct field field, struct matches *matches)
+{
+	matches->count = field_length(field, MAX_MATCHES);
+	matches->items = arena_array(field.arena, matches->count, sizeof(*matches->items));
+	for (size_t i = 0; i < matches->count; i++)
+		read_match(field_at(&field, i), &matches->items[i]);
+}
+
+json_t *match_json(const struct identity *identity)
+{
+	if (identity->arch == ARCH_AARCH64)
+		return json_pack("{so so}", "implementer", json_hex(identity->family), "part",
+				 json_hex(identity->model));
+	json_t *match = json_pack("{ss so so}", "vendor", identity->vendor, "family",
+				  json_hex(identity->family), "model", json_hex(identity->model));
+
+	if (identity->hybrid) {
+		json_object_set_new(match, "core_type",
+				    json_string(identity_is_atom(identity) ? "atom" : "core"));
+		json_object_set_new(match, "native_model", json_integer(native_model(identity)));
+	}
+	return match;
+}
+
+static bool accepts(int wanted, int actual)
+{
+	return wanted == MATCH_ANY || wanted == actual;
+}
+
+int match_rank(const struct match *match, const struct identity *identity)
+{
+	int model = (int)identity->model;
+
+	if (!accepts(match->family, (int)identity->family) || model < match->first_model ||
+	    model > match->last_model || !accepts(match->core_type, core_type(identity)) ||
+	    !accepts(match->native_model, native_model(identity)) ||
+	    !text_equal(match->vendor, identity->arch == ARCH_X86_64 ? identity->vendor : NULL))
+		return 0;
+	return 1 + 16 * (match->first_model == match->last_model) +
+	       8 * (match->last_model < MAX_MODEL) + 4 * (match->family != MATCH_ANY) +
+	       2 * (match->native_model != MATCH_ANY) + (match->core_type != MATCH_ANY);
+}

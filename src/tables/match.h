@@ -1,0 +1,63 @@
+/* The identity of a core, and the patterns by which table rows claim one. */
+#ifndef PMUCHECK_MATCH_H
+#define PMUCHECK_MATCH_H
+
+#include "base/fields.h"
+#include "probes/probe.h"
+
+#define CORE_TYPE_ATOM 0x20
+#define CORE_TYPE_CORE 0x40
+
+struct identity {
+	bool known;
+	enum arch arch;
+	char vendor[13], brand[49];	  /* x86; printable ASCII */
+	uint32_t family, model, stepping; /* arm64: implementer, part, and variant with revision */
+	uint32_t hybrid;		  /* x86: CPUID leaf 0x1A */
+	uint64_t midr;
+};
+
+enum quirk {
+	QUIRK_SPEC_LOCK_MAP,
+	QUIRK_IN_TXCP,
+	QUIRK_CPUID_PAIR,
+	QUIRK_XEN_INTERRUPT,
+	QUIRK_FREEZE_ON_SMI,
+	QUIRK_LSE,
+	QUIRK_COUNT
+};
+
+struct quirks {
+	uint64_t of[QUIRK_COUNT]; /* 0 if it does not apply; else 1, or the encoding that it needs */
+};
+
+#define MATCH_ANY (-1)
+
+struct match {
+	const char *vendor; /* NULL on arm64 */
+	int family, first_model, last_model, core_type, native_model;
+	struct quirks quirks;
+};
+
+struct matches {
+	struct match *items;
+	size_t count;
+};
+
+struct identity identity_from_midr(uint64_t midr);
+void identity_set_names(struct identity *identity, const char *vendor, const char *brand);
+bool identity_equal(const struct identity *a, const struct identity *b);
+bool identity_is_atom(const struct identity *identity);
+/* "GenuineIntel family 0x6 model 0x97" or "implementer 0x41 part 0xd0c". */
+char *identity_text(struct arena *arena, const struct identity *identity);
+
+void quirks_read(struct field field, struct quirks *quirks);
+void matches_read(struct field field, struct matches *matches);
+/* The match that claims exactly this kind of core, as a table would hold it. */
+json_t *match_json(const struct identity *identity);
+/* 0 if it does not claim the core; otherwise higher for a narrower claim. */
+int match_rank(const struct match *match, const struct identity *identity);
+
+#define MAX_MATCH_RANK 32
+
+#endif

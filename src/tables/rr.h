@@ -1,0 +1,58 @@
+/* What each release of rr knows and demands (data/rr.json). */
+#ifndef PMUCHECK_TABLES_RR_H
+#define PMUCHECK_TABLES_RR_H
+
+#include "tables/event.h"
+#include "tables/match.h"
+
+/* A version as one number that sorts; rr's development branch comes after every release. */
+#define VERSION_MASTER INT32_MAX
+
+struct rr_release {
+	const char *name;
+	int32_t version, oldest_kernel;
+	int64_t period_floor;
+	bool switch_signals, honours_affinity, mixed_arm;
+	const char **refuses; /* causes */
+	size_t refuses_count;
+};
+
+struct version_span {
+	int32_t since, until;
+};
+
+struct rr_microarch {
+	const char *id, *name, *option, *pmu;
+	struct version_span span;
+	bool usable;
+	struct encoding ticks;
+	int64_t skid;
+};
+
+struct rr_cpu {
+	const char *microarch;
+	struct version_span span;
+	struct matches matches;
+};
+
+struct rr_table {
+	struct rr_release *releases;
+	struct rr_microarch *microarchs;
+	struct rr_cpu *cpus;
+	size_t release_count, microarch_count, cpu_count;
+};
+
+/* "5.9", "5.9.0" or "master"; -1 if it is none of them. With `suffix`, anything may follow. */
+int32_t version_parse(const char *text, bool suffix);
+
+void rr_table_read(struct field field, struct rr_table *table);
+/* The rules for a version: the oldest release's before it, and master's after the newest. */
+const struct rr_release *rr_release_for(const struct rr_table *table, int32_t version);
+const struct rr_release *rr_newest_release(const struct rr_table *table);
+bool rr_has(const struct rr_release *release, struct version_span span);
+/* What that release takes the core for, or NULL. */
+const struct rr_microarch *rr_recognise(const struct rr_table *table,
+					const struct rr_release *release,
+					const struct identity *identity);
+
+#endif
