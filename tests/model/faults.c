@@ -1,0 +1,109 @@
+/* When a fault strikes. Chance depends on the seed and the CPU, never on the order of threads. */
+#include "model.h"
+
+const char *const fault_names[FAULT_KINDS] = {
+	[FAULT_ADD] = "add",
+	[FAULT_ADD_EACH] = "add-each",
+	[FAULT_SCALE] = "scale",
+	[FAULT_ZERO] = "zero",
+	[FAULT_WEIGHT] = "weight",
+	[FAULT_KERNEL_LEAK] = "kernel-leak",
+	[FAULT_NEVER_STOPS] = "never-stops",
+	[FAULT_LOST_INTERRUPT] = "lost-interrupt",
+	[FAULT_EARLY_INTERRUPT] = "early-interrupt",
+	[FAULT_LATE_INTERRUPT] = "late-interrupt",
+	[FAULT_PERIOD_IGNORED] = "period-ignored",
+	[FAULT_USER_ADD] = "user-add",
+	[FAULT_USER_TRAP] = "user-trap",
+	[FAULT_PAGE_CHANGES] = "page-changes",
+	[FAULT_NO_ROTATION] = "no-rotation",
+	[FAULT_STEPS] = "steps",
+	[FAULT_TRACEE_HANGS] = "tracee-hangs",
+	[FAULT_REFUSE] = "refuse",
+	[FAULT_NEVER_RUNS] = "never-runs",
+	[FAULT_EVICT] = "evict",
+	[FAULT_STRAY] = "stray",
+	[FAULT_UNPLUG] = "unplug",
+};
+
+const char *const circumstance_names[CIRCUMSTANCES] = {
+	[WHEN_INTERRUPT] = "interrupt",
+	[WHEN_PAGE_FAULT] = "page-fault",
+	[WHEN_SIGNAL] = "signal",
+	[WHEN_SLEEP] = "sleep",
+	[WHEN_MIGRATE] = "migrate",
+	[WHEN_FORK] = "fork",
+	[WHEN_SIBLING] = "sibling",
+	[WHEN_TRACED] = "traced",
+	[WHEN_STEPPED] = "stepped",
+	[WHEN_CPUID] = "cpuid",
+	[WHEN_LOCKED] = "locked",
+	[WHEN_WRAP] = "wrap",
+	[WHEN_OVERFLOW] = "overflow",
+	[WHEN_COMPANY] = "company",
+	[WHEN_MULTIPLEXED] = "multiplexed",
+	[WHEN_REENABLED] = "reenabled",
+	[WHEN_TXCP] = "txcp",
+	[WHEN_SAMPLING] = "sampling",
+	[WHEN_GENERIC] = "generic",
+};
+
+/* SplitMix64's finaliser. */
+static uint64_t scramble(uint64_t x)
+{
+	x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+	x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
+	return x ^ x >> 31;
+}
+
+/* The draw at a position of one of a CPU's streams. */
+static uint64_t draw(int cpu, uint64_t stream, uint64_t position)
+{
+	uint64_t origin = scramble((uint64_t)machine.seed << 24 | stream << 16 | (uint64_t)cpu);
+
+	return scramble(origin + position * UINT64_C(0x9e3779b97f4a7c15));
+}
+
+static uint64_t advance(_Atomic uint64_t *position)
+{
+	return atomic_fetch_add_explicit(position, 1, memory_order_relaxed) + 1;
+}
+
+uint64_t random_below(int cpu, uint64_t bound)
+{
+	return draw(cpu, 0, advance(&machine.cpus[cpu].draws)) % bound;
+}
+
+static bool applies(const struct fault *fault, const struct occasion *occasion)
+{
+	if (fault->event == UNSET ? occasion->code == BREAKPOINT_CODE
+				  : occasion->code != fault->event)
+		return false;
+	if (fault->counters &&
+	    (occasion->counter == NO_COUNTER || !(fault->counters & BIT(occasion->counter))))
+		return false;
+	return !(fault->when & ~occasion->when) && cpuset_has(&fault->cpus, occasion->cpu);
+}
+
+bool fault_strikes(const struct fault *fault, const struct occasion *occasion)
+{
+	if (!applies(fault, occasion))
+		return false;
+
+	uint64_t chance = advance(&fault->chances[occasion->cpu]);
+	uint64_t stream = (uint64_t)(fault - machine.faults) + 1;
+
+	if (chance <= (uint64_t)fault->after || chance % (uint64_t)fault->every)
+		return false;
+	if (fault->nth && chance != (uint64_t)fault->nth)
+		return false;
+	return (double)(draw(occasion->cpu, stream, chance) >> 11) < fault->rate * 0x1p53;
+}
+
+const struct fault *fault_find(enum fault_kind kind, const struct occasion *occasion)
+{
+	for (size_t i = 0; i < machine.fault_count; i++)
+		if (machine.faults[i].kind == kind && fault_strikes(&machine.faults[i], occasion))
+			return &machine.faults[i];
+	return NULL;
+}

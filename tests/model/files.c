@@ -1,0 +1,312 @@
+/* sysfs and procfs. Files that never change are made at boot; the rest, on demand. */
+#include "model.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DEVICES "/sys/bus/event_source/devices/"
+#define CPUS "/sys/devices/system/cpu/"
+#define SYSCTL "/proc/sys/kernel/"
+
+static struct file *find_file(const char *path)
+{
+	/* The last of a description's lines about a path wins. */
+	for (size_t i = machine.file_count; i--;)
+		if (!strcmp(machine.files[i].path, path))
+			return &machine.files[i];
+	return NULL;
+}
+
+static void add_file(const char *path, const char *text, int error)
+{
+	if (!find_file(path))
+		*APPEND(machine.files, machine.file_count) =
+			(struct file){ path, lasting_printf("%s\n", text), error };
+}
+
+static const char *decimal(int64_t number)
+{
+	return lasting_printf("%" PRId64, number);
+}
+
+static void add_to_pmu(const struct pmu *pmu, const char *name, const char *text)
+{
+	add_file(lasting_printf(DEVICES "%s/%s", pmu->name, name), text, 0);
+}
+
+static void add_event(const struct pmu *pmu, const char *name, const char *role)
+{
+	const struct meaning *meaning = meaning_for(pmu->core, role);
+	int digits = pmu->driver == DRIVER_PMUV3 ? 4 : 2;
+
+	if (meaning && (int64_t)meaning->config != pmu->lacks)
+		add_to_pmu(pmu, name,
+			   lasting_printf("event=0x%0*" PRIx64, digits, meaning->config));
+}
+
+static void populate_x86(const struct pmu *pmu)
+{
+	bool intel = pmu->driver == DRIVER_INTEL;
+
+	add_to_pmu(pmu, "format/event", intel ? "config:0-7" : "config:0-7,32-35");
+	add_to_pmu(pmu, "format/umask", intel && pmu->wide ? "config:8-15,40-47" : "config:8-15");
+	add_to_pmu(pmu, "format/edge", "config:18");
+	add_to_pmu(pmu, "format/inv", "config:23");
+	add_to_pmu(pmu, "format/cmask", "config:24-31");
+	add_to_pmu(pmu, "caps/max_precise", intel ? "3" : "0");
+	add_event(pmu, "events/cpu-cycles", "cycles");
+	add_event(pmu, "events/instructions", "instructions");
+	add_event(pmu, "events/branch-instructions", "all-branches");
+	add_file(lasting_printf(DEVICES "%s/rdpmc", pmu->name), decimal(machine.rdpmc),
+		 capable(CAP_SYS_ADMIN_BIT) ? 0 : EACCES);
+	if (!intel)
+		return;
+	add_to_pmu(pmu, "format/pc", "config:19");
+	add_to_pmu(pmu, "freeze_on_smi", decimal(machine.freeze_on_smi));
+	if (pmu->chip)
+		add_to_pmu(pmu, "caps/pmu_name", pmu->chip);
+	if (pmu->tsx) {
+		add_to_pmu(pmu, "format/in_tx", "config:32");
+		add_to_pmu(pmu, "format/in_tx_cp", "config:33");
+	}
+}
+
+static void populate_pmuv3(const struct pmu *pmu)
+{
+	add_to_pmu(pmu, "format/event", "config:0-15");
+	add_to_pmu(pmu, "format/long", "config1:0");
+	add_to_pmu(pmu, "format/rdpmc", "config1:1");
+	add_to_pmu(pmu, "caps/slots", "0x00000000");
+	add_event(pmu, "events/cpu_cycles", "cycles");
+	add_event(pmu, "events/inst_retired", "instructions");
+	add_event(pmu, "events/br_retired", "all-branches");
+	add_event(pmu, "events/pc_write_retired", "taken-branches");
+	add_file(SYSCTL "perf_user_access", decimal(machine.user_access), 0);
+}
+
+static void populate_apple(const struct pmu *pmu)
+{
+	add_to_pmu(pmu, "format/event", pmu->wide ? "config:0-15" : "config:0-7");
+	add_event(pmu, "events/cycles", "cycles");
+	add_event(pmu, "events/instructions", "instructions");
+}
+
+/* Intel drops an offline CPU from the list, and Arm keeps it. */
+static const char *listed_cpus(const struct pmu *pmu)
+{
+	struct cpuset cpus = { 0 };
+
+	if (pmu->listed)
+		return pmu->listed;
+	cpuset_for_each(cpu, &pmu->cpus)
+		if (machine.arch == ARCH_AARCH64 || cpu_online(cpu))
+			cpuset_add(&cpus, cpu);
+
+	char *list = cpuset_format(&cpus);
+	const char *copy = lasting_printf("%s", list);
+
+	free(list);
+	return copy;
+}
+
+static void populate_pmu(const struct pmu *pmu)
+{
+	add_to_pmu(pmu, "type", decimal(pmu->type));
+	add_to_pmu(pmu, "perf_event_mux_interval_ms", decimal(machine.mux_ms));
+	if (strcmp(pmu->name, "cpu"))
+		add_to_pmu(pmu, "cpus", listed_cpus(pmu));
+	if (pmu->driver == DRIVER_PMUV3)
+		populate_pmuv3(pmu);
+	else if (pmu->driver == DRIVER_APPLE)
+		populate_apple(pmu);
+	else
+		populate_x86(pmu);
+}
+
+static void populate_perf(void)
+{
+	add_file(SYSCTL "perf_event_paranoid", decimal(machine.paranoid), 0);
+	add_file(SYSCTL "perf_event_max_sample_rate", "100000", 0);
+	/* Not core PMUs, though one has a CPU list and the others none. */
+	add_file(DEVICES "software/type", "1", 0);
+	add_file(DEVICES "breakpoint/type", "5", 0);
+	add_file(DEVICES "uncore_0/type", "7", 0);
+	add_file(DEVICES "uncore_0/cpumask", "0", 0);
+	for (size_t i = 0; i < machine.pmu_count; i++)
+		populate_pmu(&machine.pmus[i]);
+}
+
+void files_populate(void)
+{
+	if (!machine.syscall_error)
+		populate_perf();
+	add_file(SYSCTL "nmi_watchdog", decimal(machine.watchdog), 0);
+	add_file(SYSCTL "yama/ptrace_scope", decimal(machine.ptrace_scope), 0);
+	add_file("/proc/cmdline", "root=/dev/sda1 ro quiet", 0);
+	add_file("/proc/self/status",
+		 lasting_printf("Name:\tpmucheck\nCapPrm:\t%016" PRIx64 "\nCapEff:\t%016" PRIx64
+				"\nNoNewPrivs:\t0\nSeccomp:\t%d\nSeccomp_filters:\t%d",
+				machine.caps, machine.caps, machine.seccomp ? 2 : 0,
+				machine.seccomp != 0),
+		 0);
+	add_file("/proc/self/uid_map",
+		 machine.user_namespace ? "         0       1000          1"
+					: "         0          0 4294967295",
+		 0);
+	add_file(CPUS "vulnerabilities/spec_store_bypass", "Not affected", 0);
+}
+
+static void print_cpus(FILE *out, bool only_online)
+{
+	struct cpuset cpus = { 0 };
+
+	for (int cpu = 0; cpu < machine.cpu_count; cpu++)
+		if (!only_online || cpu_online(cpu))
+			cpuset_add(&cpus, cpu);
+
+	char *list = cpuset_format(&cpus);
+
+	fprintf(out, "%s\n", list);
+	free(list);
+}
+
+static void print_cpuinfo(FILE *out)
+{
+	for (int cpu = 0; cpu < machine.cpu_count; cpu++) {
+		if (!cpu_online(cpu))
+			continue;
+		fprintf(out, "processor\t: %d\n", cpu);
+		if (machine.arch == ARCH_X86_64)
+			fprintf(out, "microcode\t: 0x%" PRIx64 "\n", machine.cpus[cpu].microcode);
+		fputc('\n', out);
+	}
+}
+
+static bool print_cpu_file(FILE *out, int cpu, const char *name)
+{
+	bool smt = machine.cpus[cpu].smt, arm = machine.arch == ARCH_AARCH64;
+	int first = smt ? cpu & ~1 : cpu;
+
+	if (!strcmp(name, "topology/core_id"))
+		fprintf(out, "%d\n", first);
+	else if (!strcmp(name, "topology/physical_package_id"))
+		fputs("0\n", out);
+	else if (!strcmp(name, "topology/thread_siblings_list"))
+		if (smt && cpu_online(cpu ^ 1))
+			fprintf(out, "%d-%d\n", first, first + 1);
+		else
+			fprintf(out, "%d\n", cpu);
+	else if (arm && !strcmp(name, "regs/identification/midr_el1"))
+		fprintf(out, "0x%016" PRIx32 "\n", machine.cpus[cpu].core->midr);
+	else if (arm && !strcmp(name, "regs/identification/revidr_el1"))
+		fputs("0x0000000000000000\n", out);
+	else
+		return false;
+	return true;
+}
+
+static bool print_live_file(FILE *out, const char *path)
+{
+	int cpu, length = 0;
+
+	if (sscanf(path, CPUS "cpu%d/%n", &cpu, &length) == 1 && length)
+		return cpu_online(cpu) && print_cpu_file(out, cpu, path + length);
+	if (!strcmp(path, CPUS "online"))
+		print_cpus(out, true);
+	else if (!strcmp(path, CPUS "present") || !strcmp(path, CPUS "possible"))
+		print_cpus(out, false);
+	else if (!strcmp(path, "/proc/cpuinfo"))
+		print_cpuinfo(out);
+	else
+		return false;
+	return true;
+}
+
+static int read_live_file(const char *path, char **text)
+{
+	char *bytes;
+	size_t size;
+	FILE *out = open_memstream(&bytes, &size);
+
+	if (!out)
+		return -ENOMEM;
+
+	bool found = print_live_file(out, path);
+
+	fclose(out);
+	if (!found) {
+		free(bytes);
+		return -ENOENT;
+	}
+	*text = bytes;
+	return 0;
+}
+
+int os_read(const char *path, char **text)
+{
+	boot();
+	if (files_exhausted())
+		return -EMFILE;
+
+	const struct file *file = find_file(path);
+
+	if (!file)
+		return read_live_file(path, text);
+	if (file->error)
+		return -file->error;
+	*text = strdup(file->text);
+	return *text ? 0 : -ENOMEM;
+}
+
+/* Does the file lie under the directory that is the first `length` bytes of `path`? */
+static bool lies_under(const struct file *file, const char *path, size_t length)
+{
+	return file->error != ENOENT && !strncmp(file->path, path, length) &&
+	       file->path[length] == '/' && find_file(file->path) == file;
+}
+
+static bool first_under(size_t index, size_t length)
+{
+	for (size_t i = 0; i < index; i++)
+		if (lies_under(&machine.files[i], machine.files[index].path, length))
+			return false;
+	return true;
+}
+
+int os_list(const char *path, os_visitor *visit, void *context)
+{
+	size_t length = strlen(path);
+	int result = -ENOENT;
+
+	boot();
+	if (files_exhausted())
+		return -EMFILE;
+	if (length && path[length - 1] == '/')
+		length--;
+	/* Backwards, so that nothing comes to rely on the order. */
+	for (size_t i = machine.file_count; i--;) {
+		if (!lies_under(&machine.files[i], path, length))
+			continue;
+
+		const char *entry = machine.files[i].path + length + 1;
+		size_t size = strcspn(entry, "/");
+		char name[256];
+
+		result = 0;
+		snprintf(name, sizeof(name), "%.*s", (int)size, entry);
+		if (first_under(i, length + 1 + size))
+			visit(name, context);
+	}
+	return result;
+}
+
+int os_kernel_log(os_visitor *visit, void *context)
+{
+	boot();
+	for (size_t i = 0; i < machine.log_count; i++)
+		visit(machine.log[i], context);
+	return machine.log_count ? 0 : -EPERM;
+}

@@ -1,0 +1,331 @@
+/*
+ * The model: a kernel and a machine behind os/os.h, as the file in $PMUCHECK_MODEL describes them.
+ * It knows a probe only by its name and its stepped trace, and an event only from meanings.tsv, so
+ * that it cannot share a mistake with the tables or the declared mixes.
+ */
+#ifndef PMUCHECK_MODEL_H
+#define PMUCHECK_MODEL_H
+
+#include "os/os.h"
+
+#include <stdatomic.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+#define BIT(n) (UINT64_C(1) << (n))
+#define UNSET INT64_MIN
+#define LINUX(major, minor) (1000 * (major) + (minor))
+
+#define CAP_SYS_PTRACE_BIT BIT(19)
+#define CAP_SYS_ADMIN_BIT BIT(21)
+#define CAP_PERFMON_BIT BIT(38)
+
+/* text.c */
+
+/* Ends the program with a status that the product never uses. */
+_Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Memory that lasts until exit. Only for use while the model boots. */
+void *lasting(size_t size);
+char *lasting_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Hands over each line that is neither blank nor a comment. The line lasts, and may be changed. */
+void read_lines(const char *path, void (*take)(char *line));
+char *next_word(char **line);
+char *need_word(char **line, const char *what);
+int64_t parse_number(const char *word);
+void parse_cpus(struct cpuset *cpus, const char *word);
+enum insn_class parse_class(const char *word);
+
+/* traces.c */
+
+/* What can happen in user mode. The first CLASS_COUNT are the instruction classes. */
+enum occurrence {
+	INTERRUPT = CLASS_COUNT,
+	EXCEPTION,
+	LOCKED,
+	SPECULATED, /* a locked instruction that went through SpecLockMap */
+	OCCURRENCES
+};
+
+struct trace {
+	const char *name;
+	int64_t stepped[3][OCCURRENCES]; /* with 1, 2 and 3 iterations */
+	bool has_cpuid;
+	bool hits_breakpoint;
+};
+
+void traces_load(enum arch arch);
+const struct trace *trace_find(const char *name);
+void trace_extrapolate(const struct trace *trace, uint64_t iterations, int64_t happened[]);
+
+/* meanings.c */
+
+/* Counters are bits of a mask: the general ones, then Arm's cycle counter, then x86's fixed ones.
+ */
+#define CYCLE_COUNTER 31
+#define FIXED_COUNTER 32
+#define GENERAL_COUNTERS (BIT(CYCLE_COUNTER) - 1)
+
+struct meaning {
+	uint64_t config;
+	const char *role;
+	int64_t weights[OCCURRENCES];
+	int64_t jitter;	   /* each window gains up to this many at random */
+	uint64_t counters; /* that can count it */
+};
+
+struct core {
+	const char *uarch, *identity;
+	enum arch arch;
+	struct os_cpuid cpuid;
+	uint32_t midr;
+	struct meaning meanings[24];
+	size_t meaning_count;
+};
+
+void meanings_load(void);
+const struct meaning *meaning_of(const struct core *core, uint64_t config);
+const struct meaning *meaning_for(const struct core *core, const char *role);
+
+/* faults.c */
+
+/* Those up to FAULT_KERNEL_LEAK change a count. */
+enum fault_kind {
+	FAULT_ADD,
+	FAULT_ADD_EACH,
+	FAULT_SCALE,
+	FAULT_ZERO,
+	FAULT_WEIGHT,
+	FAULT_KERNEL_LEAK,
+	FAULT_NEVER_STOPS,
+	FAULT_LOST_INTERRUPT,
+	FAULT_EARLY_INTERRUPT,
+	FAULT_LATE_INTERRUPT,
+	FAULT_PERIOD_IGNORED,
+	FAULT_USER_ADD,
+	FAULT_USER_TRAP,
+	FAULT_PAGE_CHANGES,
+	FAULT_NO_ROTATION,
+	FAULT_STEPS,
+	FAULT_TRACEE_HANGS,
+	FAULT_REFUSE,
+	FAULT_NEVER_RUNS,
+	FAULT_EVICT,
+	FAULT_STRAY,
+	FAULT_UNPLUG,
+	FAULT_KINDS
+};
+
+/* Circumstances that a fault can wait for; bit numbers. */
+enum circumstance {
+	WHEN_INTERRUPT,
+	WHEN_PAGE_FAULT,
+	WHEN_SIGNAL,
+	WHEN_SLEEP,
+	WHEN_MIGRATE,
+	WHEN_FORK,
+	WHEN_SIBLING,
+	WHEN_TRACED,
+	WHEN_STEPPED,
+	WHEN_CPUID,
+	WHEN_LOCKED,
+	WHEN_WRAP,
+	WHEN_OVERFLOW,
+	WHEN_COMPANY,
+	WHEN_MULTIPLEXED,
+	WHEN_REENABLED,
+	WHEN_TXCP,
+	WHEN_SAMPLING,
+	WHEN_GENERIC,
+	CIRCUMSTANCES
+};
+
+#define BREAKPOINT_CODE (-1)
+
+struct fault {
+	enum fault_kind kind;
+	struct cpuset cpus;
+	int64_t event;	   /* a config, BREAKPOINT_CODE, or UNSET for every hardware event */
+	uint64_t counters; /* 0: any, or none */
+	uint64_t when;
+	int64_t amount, class;
+	int64_t nth, every, after;
+	double rate;
+	_Atomic uint64_t *chances; /* so far, for each CPU */
+};
+
+/* Where a fault might strike. */
+struct occasion {
+	int cpu;
+	int64_t code;
+	int counter;
+	uint64_t when;
+};
+
+extern const char *const fault_names[FAULT_KINDS];
+extern const char *const circumstance_names[CIRCUMSTANCES];
+
+bool fault_strikes(const struct fault *fault, const struct occasion *occasion);
+/* The first fault of this kind that strikes now, or NULL. */
+const struct fault *fault_find(enum fault_kind kind, const struct occasion *occasion);
+/* A number below `bound` from this CPU's own stream. */
+uint64_t random_below(int cpu, uint64_t bound);
+
+/* description.c, boot.c */
+
+enum driver {
+	DRIVER_INTEL,
+	DRIVER_AMD,
+	DRIVER_PMUV3,
+	DRIVER_APPLE
+};
+
+struct pmu {
+	const char *name, *chip;
+	struct cpuset cpus;
+	const char *listed; /* what sysfs says, if that is not `cpus` */
+	int64_t type, counters, wide, tsx, min_period, interrupt, lacks;
+	/* Worked out at boot. */
+	enum driver driver;
+	const struct core *core;
+	uint64_t config_mask;
+};
+
+struct cpu {
+	const struct core *core;
+	const struct pmu *pmu;
+	int64_t offline, forbidden, smt, held, held_for, skid, interrupt_gap, spec_lock_map;
+	int64_t microcode;
+	atomic_bool unplugged;
+	atomic_int loads;
+	_Atomic uint64_t draws;
+};
+
+struct file {
+	const char *path, *text;
+	int error;
+};
+
+struct machine {
+	const char *kernel, *build, *brand, *hypervisor, *rr;
+	int64_t seed, paranoid, ban, lsm, caps, user_namespace, seccomp, syscall_error;
+	int64_t ptrace_scope, ptrace_error, watchdog, user_access, rdpmc, freeze_on_smi;
+	int64_t file_limit, rr_caps, lse, breakpoints, mux_ms;
+
+	enum arch arch;
+	int version; /* of the kernel, as LINUX() */
+	int cpu_count;
+	bool no_pmu;
+	struct core cores[8];
+	struct pmu pmus[8];
+	struct fault faults[32];
+	struct file files[256];
+	const char *log[16];
+	size_t core_count, pmu_count, fault_count, file_count, log_count;
+	struct cpu cpus[MAX_CPUS];
+};
+
+#define SECCOMP_ALLOWS (-1)
+#define SECCOMP_KILLS (-2)
+
+/* Read-only once booted, but for its atomic fields. */
+extern struct machine machine;
+
+#define APPEND(array, count)                                                                       \
+	((count) < LENGTH(array) ? &(array)[(count)++]                                             \
+				 : (die("too many of %s", #array), &(array)[0]))
+
+void description_load(const char *path);
+/* Adds the PMU if it is new. */
+struct pmu *pmu_named(const char *name);
+/* Boots the machine, the first time. */
+void boot(void);
+bool cpu_online(int cpu);
+bool cpu_usable(int cpu);
+bool capable(uint64_t capability);
+
+/* files.c */
+
+void files_populate(void);
+
+/* thread.c */
+
+#define MAX_EVENTS 128
+#define MAX_TRACEES 4
+#define NO_COUNTER (-1)
+
+/* One hardware counter's worth of an event: its leader, or the member that is subtracted. */
+struct tally {
+	int64_t code;
+	const struct meaning *meaning; /* on the present CPU; NULL counts nothing */
+	int counter;
+	uint64_t value;
+};
+
+struct event {
+	bool open, enabled, failed;
+	bool running;
+	struct os_attr attr;
+	const struct pmu *pmu; /* NULL: a breakpoint or software event */
+	struct tally tallies[2];
+	size_t tally_count;
+	uint64_t when;
+	uint64_t time_enabled, time_running;
+	uint64_t period, left; /* until the next overflow */
+	uint64_t share;	       /* of the present stretch, in nanoseconds */
+	bool was_enabled, counted;
+};
+
+struct thread {
+	bool known, first, pinned;
+	int cpu;
+	uint64_t clock;
+	uint64_t waiting_since; /* when it came to this CPU */
+	uint64_t rotation_time; /* spent with more flexible events than fit */
+	struct event slots[MAX_EVENTS];
+	struct event *events[MAX_EVENTS]; /* the open ones, oldest first */
+	size_t event_count;
+	struct os_run tracees[MAX_TRACEES];
+};
+
+struct thread *this_thread(void);
+void thread_move(struct thread *thread, int cpu);
+
+/* open.c */
+
+/* 0, or the errno that every perf_event_open gets. */
+int perf_gate(void);
+bool files_exhausted(void);
+struct event *event_of(const struct os_event *handle);
+struct occasion occasion_of(const struct thread *thread, const struct event *event);
+
+/* schedule.c */
+
+bool event_counts_on(const struct event *event, int cpu);
+void event_deschedule(struct event *event);
+void schedule(struct thread *thread, int pid);
+/* Sets each event's share of the task's next nanoseconds. Returns the WHEN bits that follow. */
+uint64_t schedule_shares(struct thread *thread, int pid, uint64_t nanoseconds);
+
+/* count.c */
+
+/* A piece of one task's execution. */
+struct stretch {
+	int pid;
+	int64_t happened[OCCURRENCES];
+	uint64_t iterations, breakpoint_hits;
+	uint64_t when;
+	int other_cpu; /* with WHEN_MIGRATE */
+	bool fringe;   /* the few instructions around a user-space read: no window of its own */
+};
+
+int64_t stretch_instructions(const struct stretch *stretch);
+uint64_t stretch_nanoseconds(const struct stretch *stretch);
+void stretch_execute(struct thread *thread, struct stretch *stretch);
+
+/* window.c */
+
+void stretch_of_run(struct stretch *stretch, const struct os_run *run);
+/* What may befall a thread just as a window opens. */
+void window_mishaps(struct thread *thread, struct event *event);
+int event_read(const struct event *event, struct os_reading *reading);
+
+#endif
