@@ -3,7 +3,6 @@
 
 #include <linux/perf_event.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -93,11 +92,12 @@ static void set_defaults(void)
 
 static void check_description(void)
 {
-	int major, minor;
+	char *rest;
+	long major = strtol(machine.kernel, &rest, 10);
 
-	if (sscanf(machine.kernel, "%d.%d", &major, &minor) != 2)
+	if (*rest != '.')
 		die("'%s' is no kernel release", machine.kernel);
-	machine.version = LINUX(major, minor);
+	machine.version = (int)LINUX(major, strtol(rest + 1, NULL, 10));
 	for (int cpu = 0; cpu == 0 || cpu < machine.cpu_count; cpu++)
 		if (!machine.cpus[cpu].core || machine.cpus[cpu].core->arch != machine.arch)
 			die("CPU %d has no core, or one of another architecture", cpu);

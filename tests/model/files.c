@@ -210,10 +210,12 @@ static bool print_cpu_file(FILE *out, int cpu, const char *name)
 
 static bool print_live_file(FILE *out, const char *path)
 {
-	int cpu, length = 0;
+	if (!strncmp(path, CPUS "cpu", strlen(CPUS "cpu"))) {
+		char *rest;
+		int cpu = (int)strtol(path + strlen(CPUS "cpu"), &rest, 10);
 
-	if (sscanf(path, CPUS "cpu%d/%n", &cpu, &length) == 1 && length)
-		return cpu_online(cpu) && print_cpu_file(out, cpu, path + length);
+		return *rest == '/' && cpu_online(cpu) && print_cpu_file(out, cpu, rest + 1);
+	}
 	if (!strcmp(path, CPUS "online"))
 		print_cpus(out, true);
 	else if (!strcmp(path, CPUS "present") || !strcmp(path, CPUS "possible"))

@@ -269,6 +269,7 @@ struct event {
 	size_t tally_count;
 	uint64_t when;
 	uint64_t time_enabled, time_running;
+	uint64_t saved;	       /* the count in its page: as of when it last went on the PMU */
 	uint64_t period, left; /* until the next overflow */
 	uint64_t share;	       /* of the present stretch, in nanoseconds */
 	bool was_enabled, counted;

@@ -71,7 +71,8 @@ def random_fault(rng: random.Random, ticks: str, level: str) -> str:
         "steps amount=-1",
     ]
     if level == "full":
-        faults += [f"add event={ticks} amount={amount} when={w}" for w in ("signal", "sleep", "fork")]
+        for when in ("signal", "sleep", "fork"):
+            faults.append(f"add event={ticks} amount={amount} when={when}")
         faults.append("add amount=-2^32 when=wrap")
     return rng.choice(faults)
 

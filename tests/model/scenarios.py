@@ -124,7 +124,8 @@ def load() -> list[Scenario]:
 
 
 def findings_of(outcome: Outcome, causes: str) -> list[Json]:
-    return [f for f in outcome.report["findings"] if causes == "*" or f["cause"] in causes.split("|")]
+    findings = outcome.report["findings"]
+    return [f for f in findings if causes == "*" or f["cause"] in causes.split("|")]
 
 
 def words_of(outcome: Outcome, causes: str) -> str:

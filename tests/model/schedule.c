@@ -95,6 +95,7 @@ static bool place(const struct thread *thread, struct event *event, uint64_t *fr
 	}
 	*free &= ~counters_of(event);
 	event->running = true;
+	event->saved = event->tallies[0].value;
 	return true;
 }
 

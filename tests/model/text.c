@@ -70,7 +70,7 @@ char *lasting_printf(const char *format, ...)
 	if (length < 0)
 		die("out of memory");
 
-	char *copy = strcpy(lasting((size_t)length + 1), text);
+	char *copy = memcpy(lasting((size_t)length + 1), text, (size_t)length + 1);
 
 	free(text);
 	return copy;

@@ -64,7 +64,8 @@ static int user_read(const struct thread *thread, const struct event *event, uin
 
 	const struct fault *wrong = fault_find(FAULT_USER_ADD, &occasion);
 
-	*count = event->tallies[0].value + (wrong ? (uint64_t)wrong->amount : 0);
+	*count = event->running && !index_of(event) ? event->saved : event->tallies[0].value;
+	*count += wrong ? (uint64_t)wrong->amount : 0;
 	return 0;
 }
 
