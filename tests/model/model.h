@@ -327,6 +327,6 @@ void stretch_execute(struct thread *thread, struct stretch *stretch);
 void stretch_of_run(struct stretch *stretch, const struct os_run *run);
 /* What may befall a thread just as a window opens. */
 void window_mishaps(struct thread *thread, struct event *event);
-int event_read(const struct event *event, struct os_reading *reading);
+int read_event(const struct event *event, struct os_reading *reading);
 
 #endif

@@ -56,7 +56,7 @@ static int restart(const struct os_event *handle, struct os_reading *reading)
 	os_event_disable(handle);
 	event->tallies[0].value = event->tallies[1].value = 0;
 	os_event_enable(handle);
-	return event_read(event, reading);
+	return read_event(event, reading);
 }
 
 static int trace(const struct os_tracee *tracee, const struct os_event *handle,
@@ -84,7 +84,7 @@ static int trace(const struct os_tracee *tracee, const struct os_event *handle,
 	stretch_execute(thread, stretch);
 	thread->clock += STOP_NS * (uint64_t)(stretch->happened[CLASS_SYSTEM_CALL] +
 					      stretch->happened[EXCEPTION]);
-	return event ? event_read(event, &window->after) : 0;
+	return event ? read_event(event, &window->after) : 0;
 }
 
 int os_tracee_round(const struct os_tracee *tracee, const struct os_event *handle,

@@ -95,7 +95,7 @@ int os_user_window(const struct os_event *handle, const struct os_run *run,
 		return -EACCES;
 	if (!index_of(event))
 		return -ENXIO;
-	event_read(event, &window->before);
+	read_event(event, &window->before);
 	execute_with(thread, &(struct stretch){ .fringe = true }, extras[machine.arch].before);
 
 	int result = user_read(thread, event, &window->user_before);
@@ -111,5 +111,5 @@ int os_user_window(const struct os_event *handle, const struct os_run *run,
 	/* A context switch rewrites the page. */
 	if (probe.happened[INTERRUPT] && !random_below(thread->cpu, INTERRUPTS_PER_SWITCH))
 		return -EAGAIN;
-	return event_read(event, &window->after);
+	return read_event(event, &window->after);
 }

@@ -8,7 +8,7 @@
 #define TIMER_NS 40000
 #define COPIED_PAGES 2
 
-int event_read(const struct event *event, struct os_reading *reading)
+int read_event(const struct event *event, struct os_reading *reading)
 {
 	if (event->failed)
 		return -ENODATA;
@@ -31,7 +31,7 @@ int os_event_read(const struct os_event *handle, struct os_reading *reading)
 		event->time_enabled += READ_NS;
 		event->time_running += event->running ? READ_NS : 0;
 	}
-	return event_read(event, reading);
+	return read_event(event, reading);
 }
 
 void stretch_of_run(struct stretch *stretch, const struct os_run *run)
@@ -119,13 +119,13 @@ int os_window(const struct os_event *handle, const struct os_run *run, struct os
 	if (event->running && event->counted && event->pmu)
 		event->tallies[0].value += 16 + random_below(thread->cpu, 16);
 	if (!result)
-		result = event_read(event, &window->before);
+		result = read_event(event, &window->before);
 	thread->clock += 2 * READ_NS;
 	if (result)
 		return result;
 	window_mishaps(thread, event);
 	stretch_execute(thread, &stretch);
-	return event_read(event, &window->after);
+	return read_event(event, &window->after);
 }
 
 /* The count at which the interrupt stops the event, from now. */
@@ -175,5 +175,5 @@ int os_overflow(const struct os_event *handle, const struct os_run *run, uint64_
 	if (overflow->signalled)
 		event->tallies[0].value = start + due;
 	os_event_disable(handle);
-	return event_read(event, &overflow->reading);
+	return read_event(event, &overflow->reading);
 }
