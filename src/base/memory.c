@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/status.h"
 
@@ -32,6 +33,11 @@ void *arena_adopt(struct arena *arena, void *allocation)
 void *arena_array(struct arena *arena, size_t count, size_t size)
 {
 	return arena_adopt(arena, calloc(count ? count : 1, size));
+}
+
+char *arena_copy(struct arena *arena, const char *text)
+{
+	return text ? arena_adopt(arena, strdup(text)) : NULL;
 }
 
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)

@@ -22,6 +22,8 @@ struct arena {
 /* Takes over the result of an allocation. */
 void *arena_adopt(struct arena *arena, void *allocation) __attribute__((returns_nonnull));
 void *arena_array(struct arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+/* NULL stays NULL. */
+char *arena_copy(struct arena *arena, const char *text);
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments) PRINTF(2, 0);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF(2, 3);
 void arena_free(struct arena *arena);

@@ -98,7 +98,7 @@ static size_t unicode_control_length(const unsigned char *at)
 	return at[0] == 0xef && at[1] == 0xbf && at[2] >= 0xbe ? 3 : 0;
 }
 
-static char *clean(struct arena *arena, const char *text, bool keep_lines)
+char *text_clean(struct arena *arena, const char *text)
 {
 	json_t *is_utf8 = json_string(text);
 	char *result = must(calloc(strlen(text) + 1, sizeof("\\xNN")));
@@ -108,7 +108,7 @@ static char *clean(struct arena *arena, const char *text, bool keep_lines)
 	for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
 		if (!pending && is_utf8)
 			pending = unicode_control_length(at);
-		bool control = *at < ' ' ? !(keep_lines && *at == '\n') : *at == 0x7f;
+		bool control = *at < ' ' || *at == 0x7f;
 
 		if (pending || control || (*at > 0x7f && !is_utf8))
 			end += sprintf(end, "\\x%02x", *at);
@@ -118,16 +118,6 @@ static char *clean(struct arena *arena, const char *text, bool keep_lines)
 	}
 	json_decref(is_utf8);
 	return arena_adopt(arena, realloc(result, (size_t)(end - result) + 1));
-}
-
-char *text_clean(struct arena *arena, const char *text)
-{
-	return clean(arena, text, false);
-}
-
-char *text_clean_lines(struct arena *arena, const char *text)
-{
-	return clean(arena, text, true);
 }
 
 const char *text_shell_word(struct arena *arena, const char *text)

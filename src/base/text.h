@@ -21,8 +21,6 @@ int text_choose(const char *kind, const char *name, const char *const *names, si
  * a file or the command line passes through here on its way in. Clean text is left as it is.
  */
 char *text_clean(struct arena *arena, const char *text);
-/* The same, but line feeds stay. */
-char *text_clean_lines(struct arena *arena, const char *text);
 /* As one word of a shell command. */
 const char *text_shell_word(struct arena *arena, const char *text);
 /* `list` (which may be NULL or empty), the separator, and `item`. */

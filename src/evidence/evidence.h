@@ -10,7 +10,7 @@
 #define REPORT_VERSION 1
 #define MAX_USER_TABLES 16
 #define MAX_PROBES 64
-#define MAX_SOAK_SECONDS (30 * 24 * 3600)
+#define MAX_SOAK_MS (INT64_C(30) * 24 * 3600 * 1000)
 
 struct user_table {
 	const char *name; /* of its file, without the folder */
@@ -27,7 +27,7 @@ struct request {
 	size_t table_count;
 	const char *rr_version; /* NULL: that of the survey */
 	int jobs;
-	int64_t soak_seconds;
+	int64_t soak_ms;
 	bool load;
 	struct encoding candidates[MAX_CANDIDATES]; /* for `discover`; none: the vendor's */
 	size_t candidate_count;
@@ -60,6 +60,10 @@ void record_add(struct record *record, const struct series *series);
 void record_sort(struct record *record);
 /* The last series of a check's trial, which is the longest or the latest; or NULL. */
 const struct series *record_find(const struct record *record, enum check check, const char *trial);
+
+/* As options, each after a space. With a PMU, only those that bear on it. */
+const char *request_overrides_text(struct arena *arena, const struct request *request,
+				   const struct pmu *pmu);
 
 struct record *evidence_record(const struct evidence *evidence, const struct cpu *cpu);
 void evidence_free(struct evidence *evidence);

@@ -7,7 +7,8 @@ static json_t *write_classes(const int32_t *counts)
 
 	for_each_class(class)
 		if (counts[class])
-			json_object_set_new(object, class_names[class], json_integer(counts[class]));
+			json_object_set_new(object, class_names[class],
+					    json_integer(counts[class]));
 	return object;
 }
 
@@ -67,7 +68,8 @@ static void check_selection(struct field options, const struct evidence *evidenc
 		field_fail(field_of(&options, "cpus"), "expected at least one CPU");
 	cpuset_for_each(cpu, &evidence->request.cpus)
 		if (!machine_cpu(&evidence->machine, cpu))
-			field_fail(field_of(&options, "cpus"), "CPU %d is not in machine.cpus", cpu);
+			field_fail(field_of(&options, "cpus"), "CPU %d is not in machine.cpus",
+				   cpu);
 }
 
 bool evidence_read(struct evidence *evidence, const char *bytes, size_t size, struct error *error)
@@ -79,7 +81,8 @@ bool evidence_read(struct evidence *evidence, const char *bytes, size_t size, st
 	if (!root.json)
 		return false;
 	if (!field_given(field_of(&root, "evidence")))
-		field_fail(field_of(&root, "evidence"), "a report has readings; save one with `pmucheck report`");
+		field_fail(field_of(&root, "evidence"),
+			   "a report has readings; save one with `pmucheck report`");
 	evidence->version = field_text(field_of(&root, "pmucheck"));
 	evidence->time = field_text(field_of(&root, "time"));
 	evidence->label = field_text_or(field_of(&root, "label"), NULL);

@@ -53,9 +53,10 @@ static void read_properties(struct field field, struct properties *properties)
 static json_t *write_environment(const struct environment *found)
 {
 	return json_pack("{sb ss? ss? sb sb sb sb so}", "guest", found->guest, "hypervisor",
-			 found->hypervisor, "container", found->container, "android", found->android,
-			 "lse", found->lse, "seccomp", found->seccomp, "user_namespace",
-			 found->user_namespace, "capabilities", json_hex(found->capabilities));
+			 found->hypervisor, "container", found->container, "android",
+			 found->android, "lse", found->lse, "seccomp", found->seccomp,
+			 "user_namespace", found->user_namespace, "capabilities",
+			 json_hex(found->capabilities));
 }
 
 static void read_environment(struct field field, struct environment *found)
@@ -73,9 +74,9 @@ static void read_environment(struct field field, struct environment *found)
 
 static json_t *write_survey(const struct os_survey *survey)
 {
-	return json_pack("{si si sb sb ss? so}", "control_errno", survey->control, "null_attr_errno",
-			 survey->null_attr, "killed", survey->killed, "switch_signals",
-			 survey->switch_signals, "rr_version",
+	return json_pack("{si si sb sb ss? so}", "control_errno", survey->control,
+			 "null_attr_errno", survey->null_attr, "killed", survey->killed,
+			 "switch_signals", survey->switch_signals, "rr_version",
 			 *survey->rr_version ? survey->rr_version : NULL, "rr_capabilities",
 			 json_hex(survey->rr_capabilities));
 }
@@ -118,8 +119,8 @@ static json_t *write_identity(const struct identity *identity)
 		return json_pack("{so}", "midr", json_hex(identity->midr));
 	return json_pack("{ss so so so so ss}", "vendor", identity->vendor, "family",
 			 json_hex(identity->family), "model", json_hex(identity->model), "stepping",
-			 json_hex(identity->stepping), "leaf_1a", json_hex(identity->hybrid), "brand",
-			 identity->brand);
+			 json_hex(identity->stepping), "leaf_1a", json_hex(identity->hybrid),
+			 "brand", identity->brand);
 }
 
 static struct identity read_identity(struct field field, enum arch arch)
@@ -164,10 +165,11 @@ static json_t *write_cpus(const struct machine *machine)
 				cpuset_add(&written, machine->cpus[j].number);
 			}
 		}
-		json_array_append_new(array, json_pack("{so ss so ss?}", "cpus", json_cpu_list(&alike),
-						       "state", presence_names[cpu->presence],
-						       "identity", write_identity(&cpu->identity),
-						       "microcode", cpu->microcode));
+		json_array_append_new(array,
+				      json_pack("{so ss so ss?}", "cpus", json_cpu_list(&alike),
+						"state", presence_names[cpu->presence], "identity",
+						write_identity(&cpu->identity), "microcode",
+						cpu->microcode));
 	}
 	return array;
 }
@@ -182,7 +184,8 @@ static void list_cpus(struct field groups, struct machine *machine)
 		field_cpus(field_of(&group, "cpus"), &cpus);
 		cpuset_for_each(number, &cpus) {
 			if (cpuset_has(&all, number))
-				field_fail(field_of(&group, "cpus"), "CPU %d is listed twice", number);
+				field_fail(field_of(&group, "cpus"), "CPU %d is listed twice",
+					   number);
 			cpuset_add(&all, number);
 		}
 	}
@@ -239,15 +242,14 @@ json_t *machine_write(const struct machine *machine)
 		json_array_append_new(pmus, write_pmu(&machine->pmus[i]));
 	for (size_t i = 0; i < machine->cpu_count; i++)
 		json_array_append_new(topology, write_place(&machine->cpus[i]));
-	return json_pack("{ss ss ss so so so so so sb so so so}", "arch", arch_names[machine->arch],
-			 "kernel", machine->release, "kernel_build", machine->build, "parameters",
-			 write_lines(&machine->parameters), "boot_lines",
-			 write_lines(&machine->boot_lines), "settings",
-			 write_properties(&machine->settings), "environment",
-			 write_environment(&machine->environment), "survey",
-			 write_survey(&machine->environment.survey), "pmus_listed",
-			 machine->pmus_listed, "pmus", pmus, "cpus", write_cpus(machine), "topology",
-			 topology);
+	return json_pack(
+		"{ss ss ss so so so so so sb so so so}", "arch", arch_names[machine->arch],
+		"kernel", machine->release, "kernel_build", machine->build, "parameters",
+		write_lines(&machine->parameters), "boot_lines", write_lines(&machine->boot_lines),
+		"settings", write_properties(&machine->settings), "environment",
+		write_environment(&machine->environment), "survey",
+		write_survey(&machine->environment.survey), "pmus_listed", machine->pmus_listed,
+		"pmus", pmus, "cpus", write_cpus(machine), "topology", topology);
 }
 
 void machine_read(struct field field, struct machine *machine)
@@ -255,7 +257,8 @@ void machine_read(struct field field, struct machine *machine)
 	struct field pmus = field_of(&field, "pmus"), topology = field_of(&field, "topology");
 
 	field_is_object(field);
-	machine->arch = field_choice(field_of(&field, "arch"), "architecture", arch_names, ARCH_COUNT);
+	machine->arch =
+		field_choice(field_of(&field, "arch"), "architecture", arch_names, ARCH_COUNT);
 	machine->release = field_text(field_of(&field, "kernel"));
 	machine->build = field_text(field_of(&field, "kernel_build"));
 	read_lines(field_of(&field, "parameters"), &machine->parameters);

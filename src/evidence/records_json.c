@@ -8,10 +8,6 @@
 #define MAX_SERIES_PER_CPU 2048
 #define MAX_UNFOLDED (8 << 20)
 
-static const char *const halt_names[HALT_COUNT] = {
-	"none", "open-failed", "short-read", "not-running", "moved", "error",
-};
-
 static const char *const flag_names[OPEN_FLAG_COUNT] = {
 	"pinned", "exclude_guest", "exclude_hv", "one_cpu", "tracee",
 };
@@ -29,8 +25,8 @@ static void set_if_any(json_t *object, const char *key, int64_t value)
 
 static json_t *write_experiment(const struct series *series, struct arena *arena)
 {
-	json_t *object = json_pack("{ss ss ss* ss ss*}", "check", check_names[series->check], "trial",
-				   series->trial, "role",
+	json_t *object = json_pack("{ss ss ss* ss ss*}", "check", check_names[series->check],
+				   "trial", series->trial, "role",
 				   series->role < ROLE_COUNT ? role_names[series->role] : NULL,
 				   "event", encoding_text(arena, series->encoding), "probe",
 				   series->probe ? series->probe->name : NULL);
@@ -162,7 +158,8 @@ static struct entry *sorted_entries(const struct evidence *evidence, size_t *cou
 	for (size_t i = 0; i < evidence->machine.cpu_count; i++) {
 		for_each_series(series, &evidence->records[i]) {
 			entries = grow(entries, *count, sizeof(*entries));
-			entries[(*count)++] = (struct entry){ series, evidence->machine.cpus[i].number };
+			entries[(*count)++] =
+				(struct entry){ series, evidence->machine.cpus[i].number };
 		}
 	}
 	if (entries)

@@ -25,21 +25,21 @@ json_t *request_write(const struct request *request)
 	struct arena arena = { 0 };
 
 	for (size_t i = 0; i < overrides->event_count; i++)
-		json_array_append_new(events,
-				      json_string(event_override_text(&arena, &overrides->events[i])));
+		json_array_append_new(
+			events, json_string(event_override_text(&arena, &overrides->events[i])));
 	for (size_t i = 0; i < request->table_count; i++)
 		json_array_append_new(tables, json_pack("{ss sO}", "name", request->tables[i].name,
 							"table", request->tables[i].document));
 	arena_free(&arena);
-	return json_pack("{so ss so so so sb ss? so so ss? si sI sb}", "cpus",
-			 json_cpu_list(&request->cpus), "level", level_names[request->level],
-			 "checks", write_chosen(request->checks, check_names, CHECK_TOTAL),
-			 "required_checks", write_chosen(request->required, check_names, CHECK_TOTAL),
-			 "required_roles",
-			 write_chosen(overrides->required, role_names, ARRAY_SIZE(role_names)),
-			 "ticks_only", request->ticks_only, "core", overrides->core, "events", events,
-			 "tables", tables, "rr_version", request->rr_version, "jobs", request->jobs,
-			 "duration", (json_int_t)request->soak_seconds, "load", request->load);
+	return json_pack(
+		"{so ss so so so sb ss? so so ss? si sI sb}", "cpus", json_cpu_list(&request->cpus),
+		"level", level_names[request->level], "checks",
+		write_chosen(request->checks, check_names, CHECK_TOTAL), "required_checks",
+		write_chosen(request->required, check_names, CHECK_TOTAL), "required_roles",
+		write_chosen(overrides->required, role_names, ARRAY_SIZE(role_names)), "ticks_only",
+		request->ticks_only, "core", overrides->core, "events", events, "tables", tables,
+		"rr_version", request->rr_version, "jobs", request->jobs, "duration_ms",
+		(json_int_t)request->soak_ms, "load", request->load);
 }
 
 static void read_overrides(const struct field *options, struct overrides *overrides)
@@ -83,7 +83,8 @@ void request_read(struct field field, struct request *request)
 {
 	field_is_object(field);
 	field_cpus(field_of(&field, "cpus"), &request->cpus);
-	request->level = field_choice(field_of(&field, "level"), "level", level_names, LEVEL_COMMAND);
+	request->level =
+		field_choice(field_of(&field, "level"), "level", level_names, LEVEL_COMMAND);
 	read_chosen(field_of(&field, "checks"), "check", check_names, CHECK_TOTAL, request->checks);
 	if (!checks_anything(request))
 		field_fail(field_of(&field, "checks"), "expected at least one check");
@@ -96,6 +97,6 @@ void request_read(struct field field, struct request *request)
 	if (request->rr_version && version_parse(request->rr_version, false) < 0)
 		field_fail(field_of(&field, "rr_version"), "expected a version such as \"5.9\"");
 	request->jobs = (int)field_integer_or(field_of(&field, "jobs"), 1, MAX_CPUS, 1);
-	request->soak_seconds = field_integer_or(field_of(&field, "duration"), 0, MAX_SOAK_SECONDS, 0);
+	request->soak_ms = field_integer_or(field_of(&field, "duration_ms"), 0, MAX_SOAK_MS, 0);
 	request->load = field_flag(field_of(&field, "load"));
 }

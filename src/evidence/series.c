@@ -6,6 +6,10 @@
 
 #define EXACT_DISTANCE 32
 
+const char *const halt_names[HALT_COUNT] = {
+	"none", "open-failed", "short-read", "not-running", "moved", "error",
+};
+
 static int64_t bucket_of(int64_t distance)
 {
 	uint64_t size = (uint64_t)(distance < 0 ? -distance : distance);
@@ -144,9 +148,9 @@ const char *errno_name(struct arena *arena, int error)
 {
 #define NAMED(name) [name] = #name
 	static const char *const names[] = {
-		NAMED(EPERM),  NAMED(ENOENT), NAMED(ESRCH),  NAMED(ENXIO),  NAMED(E2BIG),
-		NAMED(EAGAIN), NAMED(ENOMEM), NAMED(EACCES), NAMED(EFAULT), NAMED(EBUSY),
-		NAMED(ENODEV), NAMED(EINVAL), NAMED(EMFILE), NAMED(ENOSPC), NAMED(ENOSYS),
+		NAMED(EPERM),	   NAMED(ENOENT),    NAMED(ESRCH),  NAMED(ENXIO),  NAMED(E2BIG),
+		NAMED(EAGAIN),	   NAMED(ENOMEM),    NAMED(EACCES), NAMED(EFAULT), NAMED(EBUSY),
+		NAMED(ENODEV),	   NAMED(EINVAL),    NAMED(EMFILE), NAMED(ENOSPC), NAMED(ENOSYS),
 		NAMED(EOPNOTSUPP), NAMED(ETIMEDOUT),
 	};
 

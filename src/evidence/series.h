@@ -28,6 +28,8 @@ enum halt {
 	HALT_COUNT
 };
 
+extern const char *const halt_names[HALT_COUNT];
+
 enum open_flag {
 	OPEN_PINNED,
 	OPEN_EXCLUDE_GUEST,

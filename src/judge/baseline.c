@@ -3,24 +3,27 @@
 
 static void note_unknown_core(struct inquiry *inquiry)
 {
-	inquiry_report(inquiry, (struct claim){
-		"unknown-cpu",
-		inquiry_printf(inquiry, "no table knows this core (%s); only its architectural events are checked",
-			       identity_text(inquiry->scratch, &inquiry->cpu->identity)) });
+	CLAIM(inquiry, .cause = "unknown-cpu",
+	      .headline = inquiry_printf(
+		      inquiry,
+		      "no table knows this core (%s); only its architectural events are checked",
+		      identity_text(inquiry->scratch, &inquiry->cpu->identity)));
 }
 
 static bool judge_other_pmu(struct inquiry *inquiry)
 {
 	for_each_series(series, inquiry->record) {
-		if (!series_is(series, "other-pmu") || !series_done(series) || series_max(series) <= 0)
+		if (!series_is(series, "other-pmu") || !series_done(series) ||
+		    series_max(series) <= 0)
 			continue;
 		for (size_t i = 0; i < inquiry->machine->pmu_count; i++) {
 			if (inquiry->machine->pmus[i].type != series->slot)
 				continue;
-			inquiry_report(inquiry, (struct claim){
-				"wrong-pmu",
-				inquiry_printf(inquiry, "events of this PMU do not count here, and those of %s do",
-					       inquiry->machine->pmus[i].name) });
+			CLAIM(inquiry, .cause = "wrong-pmu",
+			      .headline = inquiry_printf(
+				      inquiry,
+				      "events of this PMU do not count here, and those of %s do",
+				      inquiry->machine->pmus[i].name));
 			return true;
 		}
 	}
@@ -30,10 +33,10 @@ static bool judge_other_pmu(struct inquiry *inquiry)
 /* Tables may have changed since the evidence was taken. */
 static void judge_stale(struct inquiry *inquiry, const struct series *series)
 {
-	inquiry_report(inquiry, (struct claim){
-		"table-changed",
-		inquiry_printf(inquiry, "%s were measured with %s, which these tables do not give this core",
-			       role_words[series->role], encoding_text(inquiry->scratch, series->encoding)) });
+	CLAIM(inquiry, .cause = "table-changed",
+	      .headline = inquiry_printf(
+		      inquiry, "%s were measured with %s, which these tables do not give this core",
+		      role_words[series->role], encoding_text(inquiry->scratch, series->encoding)));
 }
 
 static void judge_halted(struct inquiry *inquiry, const struct series *series, bool any_counts)
@@ -45,11 +48,11 @@ static void judge_halted(struct inquiry *inquiry, const struct series *series, b
 		return;
 	}
 	inquiry->subject->grades[series->role].mark = MARK_UNAVAILABLE;
-	inquiry_report(inquiry, (struct claim){
-		"event-unavailable",
-		inquiry_printf(inquiry, "the event for %s does not open (%s), while others count",
-			       gauge_words(inquiry, gauge), errno_name(inquiry->scratch, series->error)),
-		.gauge = gauge });
+	CLAIM(inquiry, .cause = "event-unavailable",
+	      .headline = inquiry_printf(
+		      inquiry, "the event for %s does not open (%s), while others count",
+		      gauge_words(inquiry, gauge), errno_name(inquiry->scratch, series->error)),
+	      .gauge = gauge);
 }
 
 static bool any_marked(const struct cpu_verdict *subject, enum mark least, enum mark most)
@@ -99,10 +102,12 @@ void judge_baseline(struct inquiry *inquiry)
 				judge_role(inquiry, role);
 	} else if (any_marked(subject, MARK_SILENT, MARK_SILENT) &&
 		   !any_marked(subject, MARK_BLOCKED, MARK_BLOCKED)) {
-		inquiry_report(inquiry, (struct claim){ "dead-counter", "every event opens, runs and reads 0" });
+		CLAIM(inquiry, .cause = "dead-counter",
+		      .headline = "every event opens, runs and reads 0");
 	} else if (!inquiry->cpu->pmu && inquiry->machine->pmus_listed &&
 		   inquiry->cpu->presence == CPU_USABLE) {
-		/* Being denied hides whether there is a PMU; sysfs still tells of the next obstacle. */
+		/* Being denied hides whether there is a PMU; sysfs still tells of the next
+		 * obstacle. */
 		report_no_pmu(inquiry);
 	}
 }

@@ -40,7 +40,11 @@ bool is_hybrid_model(const struct tables *tables, const struct identity *identit
 void report_no_pmu(struct inquiry *inquiry)
 {
 	const struct environment *around = &inquiry->machine->environment;
-	struct claim claim = { "no-pmu", "the kernel has no PMU to count with", .machine_wide = true };
+	struct claim claim = {
+		.cause = "no-pmu",
+		.headline = "the kernel has no PMU to count with",
+		.machine_wide = true,
+	};
 
 	if (kernel_lacks_perf(inquiry->machine)) {
 		claim.headline = "this kernel was built without perf events";
@@ -50,8 +54,12 @@ void report_no_pmu(struct inquiry *inquiry)
 		claim.tags = "uncovered";
 	} else if (around->guest) {
 		claim.headline = "this virtual machine has no PMU";
-		claim.detail = around->hypervisor ? inquiry_printf(inquiry, "The hypervisor (%s) does not offer it the CPU's counters.", around->hypervisor)
-						  : "The hypervisor does not offer it the CPU's counters.";
+		claim.detail = around->hypervisor
+				       ? inquiry_printf(inquiry,
+							"The hypervisor (%s) does not offer it the "
+							"CPU's counters.",
+							around->hypervisor)
+				       : "The hypervisor does not offer it the CPU's counters.";
 		if (is_hybrid_model(inquiry->verdict->tables, &inquiry->cpu->identity))
 			claim.tags = "hybrid";
 	}
@@ -63,7 +71,7 @@ void report_denied(struct inquiry *inquiry, int error)
 	const struct os_survey *survey = &inquiry->machine->environment.survey;
 	int64_t paranoid = machine_setting(inquiry->machine, "perf_event_paranoid", 0);
 	const char *name = errno_name(inquiry->scratch, survey->control ? survey->control : error);
-	struct claim claim = { "denied", .machine_wide = true };
+	struct claim claim = { .cause = "denied", .machine_wide = true };
 
 	/* A kernel answers a NULL attr with EFAULT; a filter answers everything alike. */
 	if (survey->killed) {
@@ -74,15 +82,23 @@ void report_denied(struct inquiry *inquiry, int error)
 		claim.tags = "sandbox";
 	} else if (survey->control && survey->null_attr == survey->control &&
 		   (survey->control != EACCES || paranoid < PARANOID_LOCKED)) {
-		claim.headline = inquiry_printf(inquiry, "a seccomp filter refuses perf_event_open (%s)", name);
+		claim.headline = inquiry_printf(
+			inquiry, "a seccomp filter refuses perf_event_open (%s)", name);
 		claim.tags = "seccomp";
 	} else if (survey->control && paranoid >= PARANOID_LOCKED) {
-		claim.headline = inquiry_printf(inquiry, "perf_event_paranoid is %" PRId64 ", which here forbids every perf event", paranoid);
-		claim.detail = paranoid > PARANOID_LOCKED ? "Ubuntu adds this level; only CAP_SYS_ADMIN gets past it."
-							  : "Debian and Android add this level; only CAP_SYS_ADMIN gets past it.";
+		claim.headline = inquiry_printf(inquiry,
+						"perf_event_paranoid is %" PRId64
+						", which here forbids every perf event",
+						paranoid);
+		claim.detail = paranoid > PARANOID_LOCKED
+				       ? "Ubuntu adds this level; only CAP_SYS_ADMIN gets past it."
+				       : "Debian and Android add this level; only CAP_SYS_ADMIN "
+					 "gets past it.";
 		claim.tags = "paranoid";
 	} else {
-		claim.headline = inquiry_printf(inquiry, "perf_event_open is refused (%s), and not by perf_event_paranoid", name);
+		claim.headline = inquiry_printf(
+			inquiry, "perf_event_open is refused (%s), and not by perf_event_paranoid",
+			name);
 		claim.tags = "security-module";
 	}
 	inquiry_report(inquiry, claim);
@@ -91,7 +107,11 @@ void report_denied(struct inquiry *inquiry, int error)
 static void report_busy(struct inquiry *inquiry, const struct series *series)
 {
 	const struct series *free = record_find(inquiry->record, CHECK_BASELINE, "free-counters");
-	struct claim claim = { "busy", "others hold the counters", .gauge = inquiry_gauge(inquiry, series) };
+	struct claim claim = {
+		.cause = "busy",
+		.headline = "others hold the counters",
+		.gauge = inquiry_gauge(inquiry, series),
+	};
 
 	if (series->check == CHECK_BREAKPOINT) {
 		claim.headline = "others hold the debug registers";
@@ -100,7 +120,8 @@ static void report_busy(struct inquiry *inquiry, const struct series *series)
 		return;
 	}
 	if (series_done(free))
-		claim.headline = inquiry_printf(inquiry, "others hold the counters: %" PRId64 " free", series_min(free));
+		claim.headline = inquiry_printf(
+			inquiry, "others hold the counters: %" PRId64 " free", series_min(free));
 	claim.detail = machine_setting(inquiry->machine, "nmi_watchdog", 0)
 			       ? "The NMI watchdog is on, and has one."
 			       : "The NMI watchdog has none.";
@@ -125,19 +146,18 @@ static void report_open(struct inquiry *inquiry, const struct series *series)
 	else if (!inquiry->cpu->pmu && is_unsupported(inquiry, series))
 		report_no_pmu(inquiry);
 	else
-		inquiry_report(inquiry, (struct claim){
-			"open-failed",
-			inquiry_printf(inquiry, "the kernel will not open an event (%s)",
-				       errno_name(inquiry->scratch, series->error)),
-			rejected_attribute(inquiry),
-			.tags = series->error == EMFILE ? "files" : NULL });
+		CLAIM(inquiry, .cause = "open-failed",
+		      .headline = inquiry_printf(inquiry, "the kernel will not open an event (%s)",
+						 errno_name(inquiry->scratch, series->error)),
+		      .detail = rejected_attribute(inquiry),
+		      .tags = series->error == EMFILE ? "files" : NULL);
 }
 
 static void report_error(struct inquiry *inquiry, const struct series *series)
 {
 	int64_t scope = machine_setting(inquiry->machine, "ptrace_scope", 0);
 	const char *name = errno_name(inquiry->scratch, series->error);
-	struct claim claim = { "ptrace-denied", .machine_wide = true };
+	struct claim claim = { .cause = "ptrace-denied", .machine_wide = true };
 
 	if (!series_is(series, "ptrace") ||
 	    (series->error != EPERM && series->error != EACCES && series->error != ENOSYS)) {
@@ -145,7 +165,8 @@ static void report_error(struct inquiry *inquiry, const struct series *series)
 		claim.headline = inquiry_printf(inquiry, "the check %s could not finish (%s)",
 						check_names[inquiry->check], name);
 	} else if (scope >= 2) {
-		claim.headline = inquiry_printf(inquiry, "ptrace is refused: ptrace_scope is %" PRId64, scope);
+		claim.headline = inquiry_printf(
+			inquiry, "ptrace is refused: ptrace_scope is %" PRId64, scope);
 		claim.tags = scope == 2 ? "yama" : "yama-locked";
 	} else {
 		claim.headline = inquiry_printf(inquiry, "ptrace is refused (%s)", name);

@@ -10,13 +10,15 @@ static void judge_stores(struct inquiry *inquiry, const struct series *series)
 		.wrong = { series_min(series), series_max(series) },
 	};
 
+	inquiry_expect(inquiry, series, comparison.expected);
 	for (size_t i = 0; i < series->bin_count; i++)
-		if (series->bins[i].low != series->iterations || series->bins[i].high != series->iterations)
+		if (series->bins[i].low != series->iterations ||
+		    series->bins[i].high != series->iterations)
 			comparison.wrong_times += series->bins[i].times;
 	if (comparison.wrong_times && series->probe)
-		inquiry_report(inquiry, (struct claim){ "breakpoint-miscount",
-							"a hardware watchpoint miscounts the stores to a word",
-							comparison_words(inquiry, &comparison), .machine_wide = true });
+		CLAIM(inquiry, .cause = "breakpoint-miscount",
+		      .headline = "a hardware watchpoint miscounts the stores to a word",
+		      .detail = comparison_words(inquiry, &comparison), .machine_wide = true);
 	inquiry_conclude(inquiry, series->probe ? OUTCOME_PASS : OUTCOME_UNMEASURED);
 }
 
@@ -27,11 +29,11 @@ void judge_breakpoint(struct inquiry *inquiry)
 	if (inquiry->machine->environment.survey.killed)
 		report_denied(inquiry, 0);
 	if (is_unsupported(inquiry, last)) {
-		inquiry_report(inquiry, (struct claim){
-			"breakpoint-unavailable",
-			inquiry_printf(inquiry, "the kernel offers no hardware watchpoint (%s)",
-				       errno_name(inquiry->scratch, last->error)),
-			.machine_wide = true });
+		CLAIM(inquiry, .cause = "breakpoint-unavailable",
+		      .headline = inquiry_printf(inquiry,
+						 "the kernel offers no hardware watchpoint (%s)",
+						 errno_name(inquiry->scratch, last->error)),
+		      .machine_wide = true);
 		return;
 	}
 	inquiry_has(inquiry, last);

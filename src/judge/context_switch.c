@@ -8,5 +8,6 @@ void judge_context_switch(struct inquiry *inquiry)
 	if (refusal)
 		inquiry_has(inquiry, refusal);
 	else if (inquiry_lead(inquiry))
-		judge_trial(inquiry, "traced", MANNER_DETOUR, "in a traced child, across context switches");
+		judge_trial(inquiry, "traced", MANNER_DETOUR,
+			    "in a traced child, across context switches");
 }

@@ -16,12 +16,15 @@ static void judge_stopped(struct inquiry *inquiry, const struct series *series)
 {
 	const struct gauge *gauge = inquiry_gauge(inquiry, series);
 
+	inquiry_expect(inquiry, series, (struct range){ 0 });
 	if (!inquiry_has(inquiry, series) || !gauge || (!series_min(series) && !series_max(series)))
 		return;
-	inquiry_report(inquiry, (struct claim){
-		"overcount",
-		inquiry_printf(inquiry, "the counter of %s keeps counting when stopped", gauge_words(inquiry, gauge)),
-		inquiry_printf(inquiry, "stopped: expected 0, got %" PRId64, series_max(series)), gauge });
+	CLAIM(inquiry, .cause = "overcount",
+	      .headline = inquiry_printf(inquiry, "the counter of %s keeps counting when stopped",
+					 gauge_words(inquiry, gauge)),
+	      .detail = inquiry_printf(inquiry, "stopped: expected 0, got %" PRId64,
+				       series_max(series)),
+	      .gauge = gauge);
 }
 
 static void note_few_counters(struct inquiry *inquiry)
@@ -29,10 +32,12 @@ static void note_few_counters(struct inquiry *inquiry)
 	const struct series *free = record_find(inquiry->record, CHECK_BASELINE, "free-counters");
 
 	if (series_done(free))
-		inquiry_report(inquiry, (struct claim){
-			"few-counters",
-			inquiry_printf(inquiry, "a second event does not fit beside the first: %" PRId64 " counter%s free",
-				       series_min(free), plural((uint64_t)series_min(free))) });
+		CLAIM(inquiry, .cause = "few-counters",
+		      .headline = inquiry_printf(
+			      inquiry,
+			      "a second event does not fit beside the first: %" PRId64
+			      " counter%s free",
+			      series_min(free), plural((uint64_t)series_min(free))));
 }
 
 static void judge_other_trials(struct inquiry *inquiry)
@@ -72,7 +77,8 @@ void judge_count(struct inquiry *inquiry)
 			inquiry_conclude(inquiry, OUTCOME_PASS);
 			continue;
 		}
-		if (grade->mark >= MARK_UNSURE && grade->cells < grid_size(inquiry->evidence->probes))
+		if (grade->mark >= MARK_UNSURE &&
+		    grade->cells < grid_size(inquiry->evidence->probes))
 			inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
 		judge_role(inquiry, role);
 	}

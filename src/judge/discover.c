@@ -40,12 +40,16 @@ static struct discovered study(struct verdict *verdict, const struct record *rec
 			       const struct series *first)
 {
 	const struct probe *probes = verdict->evidence->probes;
-	struct discovered found = { .event = { .id = "", .role = ROLE_NONE, .encoding = first->encoding } };
+	struct discovered found = {
+		.event = { .id = "", .role = ROLE_NONE, .encoding = first->encoding }
+	};
 
 	if (first->halt) {
 		found.steadiness = UNREAD;
-		found.problem = first->error ? errno_name(&verdict->arena, first->error) : "no counter";
-	} else if (!solve_weights(&(struct gauge){ .event = found.event }, record, probes, found.event.weights)) {
+		found.problem =
+			first->error ? errno_name(&verdict->arena, first->error) : "no counter";
+	} else if (!solve_weights(&(struct gauge){ .event = found.event }, record, probes,
+				  found.event.weights)) {
 		found.steadiness = UNEXPLAINED;
 	} else {
 		found.steadiness = steadiness_of(found.event, record, probes);
@@ -98,13 +102,14 @@ static int merit(const struct discovered *found, enum role role)
 	if (found->steadiness > INFLATED || !weights_agree(found->event.weights, ideal.weights) ||
 	    found->event.weights[CLASS_SYSTEM_CALL] > MAX_WEIGHT)
 		return 0;
-	return 1 + 4 * (found->steadiness == STEADY) + 2 * !found->event.weights[CLASS_SYSTEM_CALL] +
-	       !found->event.encoding.subtract;
+	return 1 + 4 * (found->steadiness == STEADY) +
+	       2 * !found->event.weights[CLASS_SYSTEM_CALL] + !found->event.encoding.subtract;
 }
 
 static void choose(struct discovery *discovery, enum arch arch)
 {
-	/* rr's choices: conditional branches on x86 and all branches on Arm; failing those, taken ones. */
+	/* rr's choices: conditional branches on x86 and all branches on Arm; failing those, taken
+	 * ones. */
 	const enum role tick_roles[] = { ROLE_TAKEN, plan_usual_ticks(arch) };
 
 	for_each_role(role) {
@@ -119,13 +124,9 @@ static void choose(struct discovery *discovery, enum arch arch)
 	}
 	discovery->ticks = ROLE_NONE;
 	for (size_t i = 0; i < ARRAY_SIZE(tick_roles); i++)
-		if (discovery->best[tick_roles[i]] && discovery->best[tick_roles[i]]->steadiness == STEADY)
+		if (discovery->best[tick_roles[i]] &&
+		    discovery->best[tick_roles[i]]->steadiness == STEADY)
 			discovery->ticks = tick_roles[i];
-}
-
-static bool same_kind(const struct cpu *a, const struct cpu *b)
-{
-	return a->pmu == b->pmu && identity_equal(&a->identity, &b->identity);
 }
 
 struct discovery *discover(struct verdict *verdict, size_t *count)
@@ -139,7 +140,7 @@ struct discovery *discover(struct verdict *verdict, size_t *count)
 
 		if (cpu->checks[CHECK_DISCOVER] != OUTCOME_PASS)
 			continue;
-		while (kind < *count && !same_kind(kinds[kind].first->cpu, cpu->cpu))
+		while (kind < *count && !cpus_alike(kinds[kind].first->cpu, cpu->cpu))
 			kind++;
 		if (kind == *count) {
 			kinds = grow(kinds, *count, sizeof(*kinds));

@@ -6,9 +6,9 @@
 
 /* From best to worst. */
 enum steadiness {
-	STEADY,	    /* the same in every window, through interrupts too */
-	INFLATED,   /* its minimum is on the line, and some windows read more */
-	UNEVEN,	    /* the CPUs of one kind disagree */
+	STEADY,	     /* the same in every window, through interrupts too */
+	INFLATED,    /* its minimum is on the line, and some windows read more */
+	UNEVEN,	     /* the CPUs of one kind disagree */
 	UNEXPLAINED, /* no whole weights fit */
 	UNREAD,
 	STEADINESS_COUNT

@@ -19,15 +19,18 @@ static const char *counter_words(const struct inquiry *inquiry, const struct ser
 	int64_t slot = series->slot;
 
 	if (!series_is(series, "by-index"))
-		return inquiry_printf(inquiry, "on the counter opened %" PRId64 "%s", slot, ordinal_suffix(slot));
+		return inquiry_printf(inquiry, "on the counter opened %" PRId64 "%s", slot,
+				      ordinal_suffix(slot));
 	if (slot > X86_FIXED_COUNTERS)
-		return inquiry_printf(inquiry, "on fixed counter %" PRId64, slot - X86_FIXED_COUNTERS - 1);
+		return inquiry_printf(inquiry, "on fixed counter %" PRId64,
+				      slot - X86_FIXED_COUNTERS - 1);
 	return inquiry_printf(inquiry, "on counter %" PRId64, slot - 1);
 }
 
 static bool is_copy(const struct series *series, const struct gauge *gauge)
 {
-	return series->check == CHECK_EACH_COUNTER && series->role == gauge->event.role && series->probe;
+	return series->check == CHECK_EACH_COUNTER && series->role == gauge->event.role &&
+	       series->probe;
 }
 
 static void judge_copies(struct inquiry *inquiry, const struct gauge *gauge)
@@ -48,11 +51,15 @@ static void judge_copies(struct inquiry *inquiry, const struct gauge *gauge)
 	for_each_series(series, inquiry->record) {
 		if (!is_copy(series, gauge) || !inquiry_has(inquiry, series))
 			continue;
-		struct comparison comparison = gauge_compare(gauge, series, MANNER_SHORT);
+		struct comparison comparison =
+			inquiry_compare(inquiry, gauge, series, MANNER_SHORT);
 
-		/* Beside a counter that is exact, this is news, even of an event known to be wrong. */
-		if (exact && is_miscount(comparison.fit) && gauge->event.standing != STANDING_INEXACT)
-			report_miscount(inquiry, gauge, &comparison, counter_words(inquiry, series), "one-counter");
+		/* Beside a counter that is exact, this is news, even of an event known to be wrong.
+		 */
+		if (exact && is_miscount(comparison.fit) &&
+		    gauge->event.standing != STANDING_INEXACT)
+			report_miscount(inquiry, gauge, &comparison, counter_words(inquiry, series),
+					"one-counter");
 		else
 			judge_series(inquiry, series, MANNER_SHORT, "with every counter in use");
 	}

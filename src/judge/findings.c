@@ -50,15 +50,11 @@ static struct finding *find_like(const struct verdict *verdict, const struct fin
 		    finding->blocks_rr == wanted->blocks_rr &&
 		    (verdict->finding_count > MANY_FINDINGS ||
 		     (text_equal(finding->headline, wanted->headline) &&
-		      text_equal(finding->tags, wanted->tags) && text_equal(finding->value, wanted->value))))
+		      text_equal(finding->tags, wanted->tags) &&
+		      text_equal(finding->value, wanted->value))))
 			return finding;
 	}
 	return NULL;
-}
-
-static const char *keep(struct verdict *verdict, const char *text)
-{
-	return text ? arena_printf(&verdict->arena, "%s", text) : NULL;
 }
 
 static struct finding *add_finding(struct verdict *verdict, const struct finding *draft)
@@ -67,10 +63,10 @@ static struct finding *add_finding(struct verdict *verdict, const struct finding
 	struct finding *finding = &verdict->findings[verdict->finding_count++];
 
 	*finding = *draft;
-	finding->headline = keep(verdict, draft->headline);
-	finding->detail = keep(verdict, draft->detail);
-	finding->tags = keep(verdict, draft->tags);
-	finding->value = keep(verdict, draft->value);
+	finding->headline = arena_copy(&verdict->arena, draft->headline);
+	finding->detail = arena_copy(&verdict->arena, draft->detail);
+	finding->tags = arena_copy(&verdict->arena, draft->tags);
+	finding->value = arena_copy(&verdict->arena, draft->value);
 	return finding;
 }
 
@@ -83,13 +79,14 @@ void inquiry_report(struct inquiry *inquiry, struct claim claim)
 		.check = inquiry->check == CHECK_BASELINE ? CHECK_COUNT : inquiry->check,
 		.pmu = claim.machine_wide ? NULL : inquiry->cpu->pmu,
 		.blocks_rr = claim.rr == CLAIM_BY_CAUSE ? blocks_rr(inquiry, cause, &claim)
-							 : claim.rr == CLAIM_BLOCKS_RR,
+							: claim.rr == CLAIM_BLOCKS_RR,
 		.headline = claim.headline,
 		.detail = claim.detail ? claim.detail : "",
 		.tags = claim.tags,
 		.value = claim.value,
 		.example_cpu = inquiry->cpu->number,
-		.witness_cpu = claim.needs_witness ? inquiry->peers[claim.gauge->event.role].witness : -1,
+		.witness_cpu =
+			claim.needs_witness ? inquiry->peers[claim.gauge->event.role].witness : -1,
 	};
 	struct finding *finding = find_like(inquiry->verdict, &draft);
 
@@ -99,7 +96,8 @@ void inquiry_report(struct inquiry *inquiry, struct claim claim)
 	subject->fit_for_rr &= !draft.blocks_rr;
 	if (cause->severity == SEVERITY_NOTE)
 		return;
-	enum outcome outcome = cause->severity == SEVERITY_FAULT ? OUTCOME_FAIL : OUTCOME_UNMEASURED;
+	enum outcome outcome =
+		cause->severity == SEVERITY_FAULT ? OUTCOME_FAIL : OUTCOME_UNMEASURED;
 
 	inquiry_conclude(inquiry, outcome);
 	subject->outcome = MAX(subject->outcome, outcome);
@@ -108,8 +106,7 @@ void inquiry_report(struct inquiry *inquiry, struct claim claim)
 /* Notes that stop rr come before those that are only worth knowing. */
 static int urgency(const struct finding *finding)
 {
-	return 2 * (int)finding->cause->severity +
-	       (finding->cause->severity == SEVERITY_NOTE && !finding->blocks_rr);
+	return 2 * (int)finding->cause->severity + finding_is_minor(finding);
 }
 
 static int compare_findings(const void *left, const void *right)
@@ -135,8 +132,8 @@ static void add_peers_line(struct verdict *verdict, struct finding *finding)
 	if (finding->pmu && others)
 		finding->detail = text_join(&verdict->arena, finding->detail, "\n",
 					    arena_printf(&verdict->arena,
-							 "%u other CPU%s of this PMU passed.", others,
-							 plural(others)));
+							 "%u other CPU%s of this PMU passed.",
+							 others, plural(others)));
 }
 
 void findings_finish(struct verdict *verdict)

@@ -60,7 +60,8 @@ static void settle(struct gauge *gauge, const struct probe *probe, const int64_t
 		for (size_t j = 0; j < i; j++) {
 			int64_t bias = remainders[i];
 
-			if (bias != remainders[j] || bias < -MAX_OFFSET || bias > slack + MAX_OFFSET)
+			if (bias != remainders[j] || bias < -MAX_OFFSET ||
+			    bias > slack + MAX_OFFSET)
 				continue;
 			gauge->settled = true;
 			gauge->bias = bias;
@@ -150,9 +151,10 @@ static void compare_inflated(struct comparison *result, unsigned int manner)
 {
 	struct range expected = result->expected;
 
-	collect_outside(result, (struct range){ expected.low,
-						expected.high + expected.high / 16 + GROSS_EXCESS });
-	if (result->wrong_times || manner & MANNER_LONG || series_min(result->series) <= expected.high)
+	collect_outside(result, (struct range){ expected.low, expected.high + expected.high / 16 +
+								      GROSS_EXCESS });
+	if (result->wrong_times || manner & MANNER_LONG ||
+	    series_min(result->series) <= expected.high)
 		return;
 	collect_outside(result, expected);
 	if (result->wrong_times < ENOUGH_WINDOWS)
@@ -180,7 +182,8 @@ struct comparison gauge_compare(const struct gauge *gauge, const struct series *
 
 bool gauge_wants_more(const struct gauge *gauge, const struct series *series, unsigned int manner)
 {
-	/* Also when it reads low: like CPUs are compared by their minima, which must be true ones. */
+	/* Also when it reads low: like CPUs are compared by their minima, which must be true ones.
+	 */
 	return gauge->event.inflated && gauge->event.standing != STANDING_INEXACT &&
 	       !(manner & MANNER_LONG) && series_times(series) < ENOUGH_WINDOWS &&
 	       series_max(series) && gauge_compare(gauge, series, manner).fit != FIT_EXACT;

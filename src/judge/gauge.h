@@ -9,7 +9,8 @@
 
 /* The largest constant offset that is still a note. */
 #define MAX_OFFSET 16
-/* An event that interrupts inflate reads high only if it does so in this many windows out of as many. */
+/* An event that interrupts inflate reads high only if it does so in this many windows out of as
+ * many. */
 #define ENOUGH_WINDOWS 64
 /* Each probe of the grid runs at this many lengths. */
 #define GRID_LENGTHS 3
@@ -20,6 +21,9 @@
 struct range {
 	int64_t low, high;
 };
+
+/* "7" or "7 to 9" */
+const char *range_words(struct arena *arena, struct range range);
 
 enum gauge_state {
 	GAUGE_ABSENT,  /* never tried */

@@ -94,7 +94,8 @@ void grade_event(struct grade *grade, const struct gauge *gauge, const struct re
 		grade_cell(grade, gauge, series);
 		moved |= series_min(series) || series_max(series);
 		if (series->probe == probes)
-			first = (struct first_probe){ first.shortest ? first.shortest : series, series };
+			first = (struct first_probe){ first.shortest ? first.shortest : series,
+						      series };
 	}
 	if (!moved || !first.shortest) {
 		grade->mark = MARK_SILENT;

@@ -35,7 +35,7 @@ struct claim {
 		CLAIM_BLOCKS_RR,
 		CLAIM_SPARES_RR
 	} rr;
-	bool needs_witness;	   /* it shows only beside a like CPU */
+	bool needs_witness; /* it shows only beside a like CPU */
 };
 
 #define JUDGE_FUNCTION(id, suffix, ...) void judge_##suffix(struct inquiry *inquiry);
@@ -49,6 +49,7 @@ int rr_paranoid_needed(const struct verdict *verdict);
 
 /* findings.c */
 void inquiry_report(struct inquiry *inquiry, struct claim claim);
+#define CLAIM(inquiry, ...) inquiry_report(inquiry, (struct claim){ __VA_ARGS__ })
 /* The check's outcome can only get worse. */
 void inquiry_conclude(struct inquiry *inquiry, enum outcome outcome);
 char *inquiry_printf(const struct inquiry *inquiry, const char *format, ...) PRINTF(2, 3);
@@ -74,6 +75,11 @@ const struct series *inquiry_find(const struct inquiry *inquiry, const char *tri
 const struct gauge *inquiry_lead(struct inquiry *inquiry);
 /* The event that a series ran, or NULL if the tables no longer describe it. */
 const struct gauge *inquiry_gauge(const struct inquiry *inquiry, const struct series *series);
+/* Keeps, for those who ask to see it, what a series was held against. */
+void inquiry_expect(struct inquiry *inquiry, const struct series *series, struct range range);
+/* gauge_compare, with the same. */
+struct comparison inquiry_compare(struct inquiry *inquiry, const struct gauge *gauge,
+				  const struct series *series, unsigned int manner);
 /* "conditional branches (0x11c4)" */
 const char *gauge_words(const struct inquiry *inquiry, const struct gauge *gauge);
 /* "volatile-match x 1000: expected 1000, got 1001 to 1003 in 4 of 16 windows" */

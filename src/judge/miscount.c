@@ -26,28 +26,41 @@ const struct gauge *inquiry_gauge(const struct inquiry *inquiry, const struct se
 	return &inquiry->subject->gauges.of[series->role];
 }
 
+void inquiry_expect(struct inquiry *inquiry, const struct series *series, struct range range)
+{
+	inquiry->subject->expected[series - inquiry->record->series] =
+		(struct expectation){ true, range };
+}
+
+struct comparison inquiry_compare(struct inquiry *inquiry, const struct gauge *gauge,
+				  const struct series *series, unsigned int manner)
+{
+	struct comparison comparison = gauge_compare(gauge, series, manner);
+
+	inquiry_expect(inquiry, series, comparison.expected);
+	return comparison;
+}
+
 const char *gauge_words(const struct inquiry *inquiry, const struct gauge *gauge)
 {
 	return inquiry_printf(inquiry, "%s (%s)", role_words[gauge->event.role],
 			      encoding_text(inquiry->scratch, gauge->event.encoding));
 }
 
-static const char *range_words(const struct inquiry *inquiry, struct range range)
-{
-	if (range.low == range.high)
-		return inquiry_printf(inquiry, "%" PRId64, range.low);
-	return inquiry_printf(inquiry, "%" PRId64 " to %" PRId64, range.low, range.high);
-}
-
 /* A jump by a power of two points at a counter's width, not at what it counts. */
 static const char *power_words(const struct inquiry *inquiry, const struct comparison *comparison)
 {
-	int64_t error = comparison->fit == FIT_OVER ? comparison->wrong.high - comparison->expected.low
-						    : comparison->expected.low - comparison->wrong.low;
+	int64_t error = comparison->fit == FIT_OVER
+				? comparison->wrong.high - comparison->expected.low
+				: comparison->expected.low - comparison->wrong.low;
 
 	for (int power = FIRST_NOTABLE_POWER; power <= LAST_NOTABLE_POWER; power++)
-		if (llabs(error - (INT64_C(1) << power)) <= INT64_C(1) << (power - FIRST_NOTABLE_POWER))
-			return inquiry_printf(inquiry, "\nThat is off by 2^%d, as when a counter's upper bits are mishandled.", power);
+		if (llabs(error - (INT64_C(1) << power)) <=
+		    INT64_C(1) << (power - FIRST_NOTABLE_POWER))
+			return inquiry_printf(inquiry,
+					      "\nThat is off by 2^%d, as when a counter's upper "
+					      "bits are mishandled.",
+					      power);
 	return "";
 }
 
@@ -56,11 +69,13 @@ const char *comparison_words(const struct inquiry *inquiry, const struct compari
 	const struct series *series = comparison->series;
 	int64_t windows = series_times(series);
 
-	return inquiry_printf(inquiry, "%s x %" PRId64 ": expected %s, got %s in %" PRId64 " of %" PRId64 " window%s%s",
-			      series->probe->name, series->iterations,
-			      range_words(inquiry, comparison->expected),
-			      range_words(inquiry, comparison->wrong), comparison->wrong_times, windows,
-			      plural((uint64_t)windows), power_words(inquiry, comparison));
+	return inquiry_printf(
+		inquiry,
+		"%s x %" PRId64 ": expected %s, got %s in %" PRId64 " of %" PRId64 " window%s%s",
+		series->probe->name, series->iterations,
+		range_words(inquiry->scratch, comparison->expected),
+		range_words(inquiry->scratch, comparison->wrong), comparison->wrong_times, windows,
+		plural((uint64_t)windows), power_words(inquiry, comparison));
 }
 
 void report_miscount(struct inquiry *inquiry, const struct gauge *gauge,
@@ -70,11 +85,10 @@ void report_miscount(struct inquiry *inquiry, const struct gauge *gauge,
 
 	inquiry->subject->miscounts[gauge->event.role] = true;
 	grade_note_error(&inquiry->subject->grades[gauge->event.role], comparison);
-	inquiry_report(inquiry, (struct claim){
-		over ? "overcount" : "undercount",
-		inquiry_printf(inquiry, "%s %scounted %s", gauge_words(inquiry, gauge),
-			       over ? "over" : "under", when),
-		comparison_words(inquiry, comparison), gauge, tags });
+	CLAIM(inquiry, .cause = over ? "overcount" : "undercount",
+	      .headline = inquiry_printf(inquiry, "%s %scounted %s", gauge_words(inquiry, gauge),
+					 over ? "over" : "under", when),
+	      .detail = comparison_words(inquiry, comparison), .gauge = gauge, .tags = tags);
 }
 
 void judge_series(struct inquiry *inquiry, const struct series *series, unsigned int manner,
@@ -87,7 +101,7 @@ void judge_series(struct inquiry *inquiry, const struct series *series, unsigned
 		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
 		return;
 	}
-	struct comparison comparison = gauge_compare(gauge, series, manner);
+	struct comparison comparison = inquiry_compare(inquiry, gauge, series, manner);
 	bool excused = inquiry->subject->excused[series->role] ||
 		       gauge->event.standing == STANDING_INEXACT;
 

@@ -28,30 +28,36 @@ static bool ran_long_enough(const struct inquiry *inquiry, const struct series *
 	double interval = setting ? strtod(setting, NULL) : 0;
 
 	return series_done(enabled) &&
-	       (double)series_max(enabled) >=
-		       2.0 * (double)series_times(estimates) * (interval > 0 ? interval : SLOWEST_TICK_MS);
+	       (double)series_max(enabled) >= 2.0 * (double)series_times(estimates) *
+						      (interval > 0 ? interval : SLOWEST_TICK_MS);
 }
 
-static void judge_estimates(struct inquiry *inquiry, const struct gauge *gauge, const struct series *estimates)
+static void judge_estimates(struct inquiry *inquiry, const struct gauge *gauge,
+			    const struct series *estimates)
 {
 	const struct series *unserved = inquiry_find(inquiry, "never-ran");
-	struct claim claim = { "multiplex-error", .gauge = gauge };
+	struct claim claim = { .cause = "multiplex-error", .gauge = gauge };
 
 	if (estimates_are_sane(gauge, estimates) || inquiry->subject->excused[gauge->event.role]) {
 		inquiry_conclude(inquiry, OUTCOME_PASS);
 		return;
 	}
-	if (inquiry->subject->miscounts[gauge->event.role] || !ran_long_enough(inquiry, estimates)) {
+	if (inquiry->subject->miscounts[gauge->event.role] ||
+	    !ran_long_enough(inquiry, estimates)) {
 		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
 		return;
 	}
 	if (series_done(unserved) && series_max(unserved) > 0) {
 		claim.headline = "with more events than counters, some never get a turn";
-		claim.detail = inquiry_printf(inquiry, "%" PRId64 " of %" PRId64 " events never ran",
-					      series_max(unserved), series_times(estimates));
+		claim.detail =
+			inquiry_printf(inquiry, "%" PRId64 " of %" PRId64 " events never ran",
+				       series_max(unserved), series_times(estimates));
 	} else {
-		claim.headline = "the counts of events that share counters do not scale to the whole";
-		claim.detail = inquiry_printf(inquiry, "expected about %" PRId64 ", scaled to between %" PRId64 " and %" PRId64,
+		claim.headline =
+			"the counts of events that share counters do not scale to the whole";
+		claim.detail = inquiry_printf(
+			inquiry,
+			"expected about %" PRId64 ", scaled to between %" PRId64 " and %" PRId64,
 			event_expect(&gauge->event, estimates->probe, estimates->iterations).low,
 			series_min(estimates), series_max(estimates));
 	}
@@ -63,18 +69,21 @@ static void judge_user_errors(struct inquiry *inquiry, const struct gauge *gauge
 	const struct series *errors = inquiry_find(inquiry, "user-error");
 
 	if (series_done(errors) && (series_min(errors) || series_max(errors)))
-		inquiry_report(inquiry, (struct claim){
-			"user-read-mismatch", "events that share counters read differently from user space",
-			inquiry_printf(inquiry, "distance from read(): expected 0, got %" PRId64 " to %" PRId64,
-				       series_min(errors), series_max(errors)),
-			gauge });
+		CLAIM(inquiry, .cause = "user-read-mismatch",
+		      .headline = "events that share counters read differently from user space",
+		      .detail = inquiry_printf(inquiry,
+					       "distance from read(): expected 0, got %" PRId64
+					       " to %" PRId64,
+					       series_min(errors), series_max(errors)),
+		      .gauge = gauge);
 }
 
 void judge_multiplex(struct inquiry *inquiry)
 {
 	const struct series *estimates = inquiry_find(inquiry, "scaled");
 
-	if (!inquiry_lead(inquiry) || !inquiry->subject->gauges.single || !inquiry_has(inquiry, estimates))
+	if (!inquiry_lead(inquiry) || !inquiry->subject->gauges.single ||
+	    !inquiry_has(inquiry, estimates))
 		return;
 	const struct gauge *gauge = inquiry_gauge(inquiry, estimates);
 

@@ -42,7 +42,8 @@ static void sort_counts(const struct series *counts, struct overflows *overflows
 		else if ((prompt || all) && at_multiple(bin, counts->period, tolerance))
 			overflows->lost += bin->times;
 		else
-			overflows->most_skid = MAX(overflows->most_skid, bin->high - counts->period);
+			overflows->most_skid =
+				MAX(overflows->most_skid, bin->high - counts->period);
 	}
 }
 
@@ -55,17 +56,25 @@ static void judge_delivered(struct inquiry *inquiry, const struct series *counts
 	sort_counts(counts, overflows);
 	inquiry_conclude(inquiry, OUTCOME_PASS);
 	if (overflows->early > before.early)
-		inquiry_report(inquiry, (struct claim){
-			"early-interrupt", "the overflow interrupt comes before the period is over",
-			inquiry_printf(inquiry, "period %" PRId64 ": interrupted at %" PRId64 ", in %" PRId64 " of %" PRId64 " trials",
-				       counts->period, series_min(counts), overflows->early - before.early, series_times(counts)),
-			gauge });
+		CLAIM(inquiry, .cause = "early-interrupt",
+		      .headline = "the overflow interrupt comes before the period is over",
+		      .detail =
+			      inquiry_printf(inquiry,
+					     "period %" PRId64 ": interrupted at %" PRId64
+					     ", in %" PRId64 " of %" PRId64 " trials",
+					     counts->period, series_min(counts),
+					     overflows->early - before.early, series_times(counts)),
+		      .gauge = gauge);
 	if (overflows->lost > before.lost)
-		inquiry_report(inquiry, (struct claim){
-			"lost-interrupt", "an overflow interrupt is lost, and only the next one arrives",
-			inquiry_printf(inquiry, "period %" PRId64 ": interrupted only at a multiple of it, in %" PRId64 " of %" PRId64 " trials",
-				       counts->period, overflows->lost - before.lost, series_times(counts)),
-			gauge });
+		CLAIM(inquiry, .cause = "lost-interrupt",
+		      .headline = "an overflow interrupt is lost, and only the next one arrives",
+		      .detail = inquiry_printf(inquiry,
+					       "period %" PRId64
+					       ": interrupted only at a multiple of it, in %" PRId64
+					       " of %" PRId64 " trials",
+					       counts->period, overflows->lost - before.lost,
+					       series_times(counts)),
+		      .gauge = gauge);
 }
 
 static void judge_undelivered(struct inquiry *inquiry, const struct series *counts,
@@ -80,21 +89,22 @@ static void judge_undelivered(struct inquiry *inquiry, const struct series *coun
 		return;
 	}
 	overflows->lost += trials;
-	inquiry_report(inquiry, (struct claim){
-		only_changed ? "period-ignored" : "lost-interrupt",
-		only_changed ? "a changed sampling period does not take effect"
-			     : "the overflow interrupt does not arrive",
-		inquiry_printf(inquiry, "period %" PRId64 ": no signal by a count of %" PRId64 ", in %" PRId64 " trial%s",
-			       counts->period, series_max(counts), trials, plural((uint64_t)trials)),
-		inquiry_gauge(inquiry, counts) });
+	CLAIM(inquiry, .cause = only_changed ? "period-ignored" : "lost-interrupt",
+	      .headline = only_changed ? "a changed sampling period does not take effect"
+				       : "the overflow interrupt does not arrive",
+	      .detail = inquiry_printf(inquiry,
+				       "period %" PRId64 ": no signal by a count of %" PRId64
+				       ", in %" PRId64 " trial%s",
+				       counts->period, series_max(counts), trials,
+				       plural((uint64_t)trials)),
+	      .gauge = inquiry_gauge(inquiry, counts));
 }
 
 static void note_refused(struct inquiry *inquiry, const char *what, int error)
 {
-	inquiry_report(inquiry, (struct claim){
-		"sampling-refused",
-		inquiry_printf(inquiry, "the PMU counts, but the kernel refuses %s (%s)", what,
-			       errno_name(inquiry->scratch, error)) });
+	CLAIM(inquiry, .cause = "sampling-refused",
+	      .headline = inquiry_printf(inquiry, "the PMU counts, but the kernel refuses %s (%s)",
+					 what, errno_name(inquiry->scratch, error)));
 }
 
 static void judge_halted(struct inquiry *inquiry, const struct series *series,
@@ -112,7 +122,8 @@ static void judge_halted(struct inquiry *inquiry, const struct series *series,
 
 static int64_t period_floor(const struct inquiry *inquiry)
 {
-	const struct series *floor = record_find(inquiry->record, CHECK_OVERFLOW, "shortest-period");
+	const struct series *floor =
+		record_find(inquiry->record, CHECK_OVERFLOW, "shortest-period");
 
 	return series_done(floor) ? series_min(floor) : 1;
 }
@@ -122,14 +133,20 @@ static void judge_skid(struct inquiry *inquiry, struct overflows *overflows)
 {
 	const struct plan *plan = &inquiry->subject->plan;
 
-	if (!overflows->counts || overflows->counts->role != plan->ticks || !plan->row || !plan->row->skid)
+	if (!overflows->counts || overflows->counts->role != plan->ticks || !plan->row ||
+	    !plan->row->skid)
 		return;
 	overflows->margin = plan->row->skid;
-	if (overflows->most_skid > overflows->margin + period_floor(inquiry))
-		inquiry_report(inquiry, (struct claim){
-			"skid",
-			inquiry_printf(inquiry, "the overflow interrupt comes later than the %" PRId64 " ticks that rr allows", overflows->margin),
-			inquiry_printf(inquiry, "On CPU %d it came up to %" PRId64 " late.", inquiry->cpu->number, overflows->most_skid) });
+	overflows->too_late = overflows->most_skid > overflows->margin + period_floor(inquiry);
+	if (overflows->too_late)
+		CLAIM(inquiry, .cause = "skid",
+		      .headline =
+			      inquiry_printf(inquiry,
+					     "the overflow interrupt comes later than the %" PRId64
+					     " ticks that rr allows",
+					     overflows->margin),
+		      .detail = inquiry_printf(inquiry, "On CPU %d it came up to %" PRId64 " late.",
+					       inquiry->cpu->number, overflows->most_skid));
 }
 
 void judge_interrupts_of(struct inquiry *inquiry, struct overflows *overflows)
@@ -140,6 +157,7 @@ void judge_interrupts_of(struct inquiry *inquiry, struct overflows *overflows)
 	for_each_series(series, inquiry->record) {
 		if (series->check != inquiry->check || !series->period)
 			continue;
+		overflows->trials += series_times(series);
 		if (series->halt)
 			judge_halted(inquiry, series, overflows);
 		if (series->bin_count && series_is(series, "signalled")) {
@@ -162,8 +180,8 @@ void judge_overflow(struct inquiry *inquiry)
 		return;
 	judge_interrupts_of(inquiry, &inquiry->subject->overflows);
 	if (floor > 1)
-		inquiry_report(inquiry, (struct claim){
-			"minimum-period",
-			inquiry_printf(inquiry, "the kernel takes no sampling period below %" PRId64, floor),
-			.rr = floor > release->period_floor ? CLAIM_BLOCKS_RR : CLAIM_SPARES_RR });
+		CLAIM(inquiry, .cause = "minimum-period",
+		      .headline = inquiry_printf(
+			      inquiry, "the kernel takes no sampling period below %" PRId64, floor),
+		      .rr = floor > release->period_floor ? CLAIM_BLOCKS_RR : CLAIM_SPARES_RR);
 }

@@ -8,13 +8,15 @@ struct peer_group {
 	struct peers roles[ROLE_COUNT];
 };
 
-static struct peer_group *find_group(const struct peer_groups *groups, const struct cpu_verdict *cpu)
+static struct peer_group *find_group(const struct peer_groups *groups,
+				     const struct cpu_verdict *cpu)
 {
 	for (size_t i = 0; i < groups->count; i++) {
 		struct peer_group *group = &groups->groups[i];
 
 		if (group->pmu == cpu->cpu->pmu && group->row == cpu->plan.row &&
-		    group->model == cpu->cpu->identity.model && group->hybrid == cpu->cpu->identity.hybrid)
+		    group->model == cpu->cpu->identity.model &&
+		    group->hybrid == cpu->cpu->identity.hybrid)
 			return group;
 	}
 	return NULL;

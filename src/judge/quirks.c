@@ -10,8 +10,8 @@ static const struct gauge *working_ticks(const struct inquiry *inquiry)
 	const struct cpu_verdict *subject = inquiry->subject;
 	const struct gauge *lead = subject->gauges.lead;
 
-	if (!lead || lead->event.role != subject->plan.ticks || subject->miscounts[lead->event.role] ||
-	    subject->excused[lead->event.role])
+	if (!lead || lead->event.role != subject->plan.ticks ||
+	    subject->miscounts[lead->event.role] || subject->excused[lead->event.role])
 		return NULL;
 	return lead;
 }
@@ -22,16 +22,18 @@ static struct comparison compare_ticks(struct inquiry *inquiry, const char *tria
 	const struct series *series = inquiry_find(inquiry, trial);
 	const struct gauge *ticks = working_ticks(inquiry);
 
-	if (!ticks || is_unsupported(inquiry, series) || !inquiry_has(inquiry, series) || !series->probe)
+	if (!ticks || is_unsupported(inquiry, series) || !inquiry_has(inquiry, series) ||
+	    !series->probe)
 		return (struct comparison){ .fit = FIT_EXACT };
 	inquiry_conclude(inquiry, OUTCOME_PASS);
-	return gauge_compare(ticks, series, MANNER_LONG);
+	return inquiry_compare(inquiry, ticks, series, MANNER_LONG);
 }
 
 static void report_quirk(struct inquiry *inquiry, const char *cause, const char *headline,
 			 const struct comparison *comparison)
 {
-	inquiry_report(inquiry, (struct claim){ cause, headline, comparison_words(inquiry, comparison) });
+	CLAIM(inquiry, .cause = cause, .headline = headline,
+	      .detail = comparison_words(inquiry, comparison));
 }
 
 static void judge_spec_lock_map(struct inquiry *inquiry)
@@ -45,17 +47,19 @@ static void judge_spec_lock_map(struct inquiry *inquiry)
 		inquiry_conclude(inquiry, OUTCOME_PASS);
 	if (!measured || series_max(commits) <= 0) {
 		if (is_miscount(ticks.fit))
-			report_miscount(inquiry, working_ticks(inquiry), &ticks, "around locked instructions", NULL);
+			report_miscount(inquiry, working_ticks(inquiry), &ticks,
+					"around locked instructions", NULL);
 		return;
 	}
 	/* On Zen and Zen+, the per-process store-bypass mitigation rewrites the same register. */
-	bool undone = text_equal(inquiry->subject->plan.row->name, "zen1") && bypass && strstr(bypass, "prctl");
+	bool undone = text_equal(inquiry->subject->plan.row->name, "zen1") && bypass &&
+		      strstr(bypass, "prctl");
 
-	inquiry_report(inquiry, (struct claim){
-		"spec-lock-map", "SpecLockMap is on, so ticks can overcount near locked instructions",
-		is_miscount(ticks.fit) ? comparison_words(inquiry, &ticks) : NULL,
-		.tags = undone ? "undone" : NULL,
-		.rr = is_miscount(ticks.fit) ? CLAIM_BLOCKS_RR : CLAIM_BY_CAUSE });
+	CLAIM(inquiry, .cause = "spec-lock-map",
+	      .headline = "SpecLockMap is on, so ticks can overcount near locked instructions",
+	      .detail = is_miscount(ticks.fit) ? comparison_words(inquiry, &ticks) : NULL,
+	      .tags = undone ? "undone" : NULL,
+	      .rr = is_miscount(ticks.fit) ? CLAIM_BLOCKS_RR : CLAIM_BY_CAUSE);
 }
 
 static void judge_in_txcp(struct inquiry *inquiry)
@@ -68,8 +72,10 @@ static void judge_in_txcp(struct inquiry *inquiry)
 	struct comparison again = compare_ticks(inquiry, "in-txcp-reenabled");
 
 	if (again.fit == FIT_UNDER)
-		report_quirk(inquiry, "in-txcp-undercount",
-			     "with IN_TXCP, a counter that is disabled and enabled again loses counts", &again);
+		report_quirk(
+			inquiry, "in-txcp-undercount",
+			"with IN_TXCP, a counter that is disabled and enabled again loses counts",
+			&again);
 }
 
 static void judge_cpuid_pair(struct inquiry *inquiry)
@@ -78,7 +84,8 @@ static void judge_cpuid_pair(struct inquiry *inquiry)
 
 	/* An excess is not this quirk: some Atoms are documented to count a VM's exits. */
 	if (ticks.fit == FIT_UNDER)
-		report_quirk(inquiry, "cpuid-branch-lost", "a branch between two CPUID instructions is not counted", &ticks);
+		report_quirk(inquiry, "cpuid-branch-lost",
+			     "a branch between two CPUID instructions is not counted", &ticks);
 }
 
 static void judge_xen_interrupt(struct inquiry *inquiry)
@@ -87,7 +94,8 @@ static void judge_xen_interrupt(struct inquiry *inquiry)
 
 	/* A shortfall is not this quirk: the kernel may throttle an event that overflows. */
 	if (ticks.fit == FIT_OVER)
-		report_quirk(inquiry, "interrupt-overcount", "the overflow interrupt itself adds ticks", &ticks);
+		report_quirk(inquiry, "interrupt-overcount",
+			     "the overflow interrupt itself adds ticks", &ticks);
 }
 
 static void judge_freeze_on_smi(struct inquiry *inquiry)
@@ -97,24 +105,28 @@ static void judge_freeze_on_smi(struct inquiry *inquiry)
 	if (!pmu || !text_equal(property_get(&pmu->sysfs, "freeze_on_smi"), "0"))
 		return;
 	/* rr looks for the setting under the name "cpu" only, and so misses it on a hybrid. */
-	inquiry_report(inquiry, (struct claim){
-		"freeze-on-smi", "freeze_on_smi is 0, so firmware code may be counted now and then",
-		.rr = text_equal(pmu->name, "cpu") ? CLAIM_BY_CAUSE : CLAIM_SPARES_RR });
+	CLAIM(inquiry, .cause = "freeze-on-smi",
+	      .headline = "freeze_on_smi is 0, so firmware code may be counted now and then",
+	      .rr = text_equal(pmu->name, "cpu") ? CLAIM_BY_CAUSE : CLAIM_SPARES_RR);
 }
 
 static void judge_lse(struct inquiry *inquiry)
 {
 	inquiry_conclude(inquiry, OUTCOME_PASS);
 	if (!inquiry->machine->environment.lse)
-		inquiry_report(inquiry, (struct claim){ "no-lse", "this CPU has no LSE atomics", .machine_wide = true });
+		CLAIM(inquiry, .cause = "no-lse", .headline = "this CPU has no LSE atomics",
+		      .machine_wide = true);
 }
 
 void judge_quirks(struct inquiry *inquiry)
 {
 	static void (*const judges[QUIRK_COUNT])(struct inquiry *) = {
-		[QUIRK_SPEC_LOCK_MAP] = judge_spec_lock_map, [QUIRK_IN_TXCP] = judge_in_txcp,
-		[QUIRK_CPUID_PAIR] = judge_cpuid_pair, [QUIRK_XEN_INTERRUPT] = judge_xen_interrupt,
-		[QUIRK_FREEZE_ON_SMI] = judge_freeze_on_smi, [QUIRK_LSE] = judge_lse,
+		[QUIRK_SPEC_LOCK_MAP] = judge_spec_lock_map,
+		[QUIRK_IN_TXCP] = judge_in_txcp,
+		[QUIRK_CPUID_PAIR] = judge_cpuid_pair,
+		[QUIRK_XEN_INTERRUPT] = judge_xen_interrupt,
+		[QUIRK_FREEZE_ON_SMI] = judge_freeze_on_smi,
+		[QUIRK_LSE] = judge_lse,
 	};
 
 	inquiry_lead(inquiry);

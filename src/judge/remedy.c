@@ -58,7 +58,8 @@ static void print_filled(FILE *out, struct verdict *verdict, const struct findin
 			 const char *text)
 {
 	struct arena *arena = &verdict->arena;
-	static const char *const names[] = { "{cpus}", "{cpu}", "{fit}", "{pmu}", "{value}", "{paranoid}" };
+	static const char *const names[] = { "{cpus}", "{cpu}",	  "{fit}",
+					     "{pmu}",  "{value}", "{paranoid}" };
 	const char *const values[ARRAY_SIZE(names)] = {
 		text_cpu_list(arena, &finding->cpus),
 		arena_printf(arena, "%d", finding->example_cpu),
@@ -89,27 +90,10 @@ const char *finding_remedy(struct verdict *verdict, const struct finding *findin
 
 	for (size_t i = 0; i < finding->cause->remedy_count; i++)
 		if (all_hold(finding->cause->remedies[i].when, tags))
-			text = text_join(&verdict->arena, text, "\n", finding->cause->remedies[i].text);
+			text = text_join(&verdict->arena, text, "\n",
+					 finding->cause->remedies[i].text);
 	print_filled(text_open(&filled), verdict, finding, text);
 	return text_close(&verdict->arena, &filled);
-}
-
-static void print_overrides(FILE *out, struct arena *arena, const struct request *request,
-			    const struct pmu *pmu)
-{
-	const struct overrides *overrides = &request->overrides;
-
-	for (size_t i = 0; i < request->table_count; i++)
-		fprintf(out, " --tables %s", text_shell_word(arena, request->tables[i].name));
-	if (overrides->core)
-		fprintf(out, " --core %s", text_shell_word(arena, overrides->core));
-	for (size_t i = 0; i < overrides->event_count; i++)
-		if (event_override_applies(&overrides->events[i], pmu ? pmu->name : NULL))
-			fprintf(out, " --event %s",
-				text_shell_word(arena, event_override_text(arena, &overrides->events[i])));
-	for (enum role role = 0; role <= ROLE_TICKS; role++)
-		if (overrides->required[role])
-			fprintf(out, " --require %s", role_names[role]);
 }
 
 const char *finding_reproduce(struct verdict *verdict, const struct finding *finding)
@@ -122,11 +106,11 @@ const char *finding_reproduce(struct verdict *verdict, const struct finding *fin
 	if (finding->witness_cpu >= 0)
 		cpuset_add(&cpus, finding->witness_cpu);
 	if (finding->check == CHECK_SOAK)
-		fprintf(out, "pmucheck soak --duration %llds%s", (long long)request->soak_seconds,
+		fprintf(out, "pmucheck soak --duration %.10gs%s", (double)request->soak_ms / 1000,
 			request->load ? " --load" : "");
 	else
 		fprintf(out, "pmucheck --only %s", check_names[finding->check]);
 	fprintf(out, " --cpus %s", text_cpu_list(&verdict->arena, &cpus));
-	print_overrides(out, &verdict->arena, request, finding->pmu);
+	fputs(request_overrides_text(&verdict->arena, request, finding->pmu), out);
 	return text_close(&verdict->arena, &command);
 }

@@ -39,10 +39,13 @@ static void report_with_alternative(struct inquiry *inquiry, struct claim claim)
 	const char *alternative = exact_alternative(inquiry, claim.gauge);
 
 	if (alternative) {
-		add_line(inquiry, &claim, inquiry_printf(inquiry, "%s is exact here.", alternative));
+		add_line(inquiry, &claim,
+			 inquiry_printf(inquiry, "%s is exact here.", alternative));
 		claim.tags = "alternative";
-		claim.value = text_join(inquiry->scratch, cpu_pmu_name(inquiry->cpu), "/",
-					inquiry_printf(inquiry, "%s=%s", role_names[claim.gauge->event.role], alternative));
+		claim.value =
+			text_join(inquiry->scratch, cpu_pmu_name(inquiry->cpu), "/",
+				  inquiry_printf(inquiry, "%s=%s",
+						 role_names[claim.gauge->event.role], alternative));
 	}
 	inquiry_report(inquiry, claim);
 }
@@ -71,7 +74,8 @@ static bool explain(const struct inquiry *inquiry, struct claim *claim)
 		return false;
 	if (event->weights[CLASS_SYSTEM_CALL] == WEIGHT_UNKNOWN)
 		weights[CLASS_SYSTEM_CALL] = WEIGHT_UNKNOWN;
-	add_line(inquiry, claim, inquiry_printf(inquiry, "It counts %s; this core's table expects %s.",
+	add_line(inquiry, claim,
+		 inquiry_printf(inquiry, "It counts %s; this core's table expects %s.",
 				weights_words(inquiry->scratch, weights, arch),
 				weights_words(inquiry->scratch, event->weights, arch)));
 	return all_zero_or_one(weights, event);
@@ -79,7 +83,8 @@ static bool explain(const struct inquiry *inquiry, struct claim *claim)
 
 static bool stands_apart(const struct peers *peers, const struct grade *grade)
 {
-	return peers->right || grade->signature != peers->signature || 2 * peers->sharing <= peers->wrong;
+	return peers->right || grade->signature != peers->signature ||
+	       2 * peers->sharing <= peers->wrong;
 }
 
 static bool is_fault(const struct inquiry *inquiry, const struct gauge *gauge,
@@ -98,17 +103,23 @@ static bool is_fault(const struct inquiry *inquiry, const struct gauge *gauge,
 	return *by_peers;
 }
 
-static void judge_wrong(struct inquiry *inquiry, const struct gauge *gauge, const struct grade *grade)
+static void judge_wrong(struct inquiry *inquiry, const struct gauge *gauge,
+			const struct grade *grade)
 {
 	const char *name = gauge_words(inquiry, gauge);
 	bool over = grade->example.fit == FIT_OVER;
-	struct claim claim = { .detail = comparison_words(inquiry, &grade->example), .gauge = gauge };
+	struct claim claim = {
+		.detail = comparison_words(inquiry, &grade->example),
+		.gauge = gauge,
+	};
 	bool other_meaning = !grade->leaks && explain(inquiry, &claim);
 
 	if (!is_fault(inquiry, gauge, grade, &claim.needs_witness)) {
 		inquiry->subject->excused[gauge->event.role] = true;
 		claim.cause = "unconfirmed-expectation";
-		claim.headline = inquiry_printf(inquiry, "%s differ from the vendor's description, on all like CPUs alike", name);
+		claim.headline = inquiry_printf(
+			inquiry, "%s differ from the vendor's description, on all like CPUs alike",
+			name);
 		if (gauge->event.standing != STANDING_INEXACT)
 			report_with_alternative(inquiry, claim);
 		return;
@@ -116,13 +127,17 @@ static void judge_wrong(struct inquiry *inquiry, const struct gauge *gauge, cons
 	inquiry->subject->miscounts[gauge->event.role] = true;
 	if (grade->leaks) {
 		claim.cause = "kernel-leak";
-		claim.headline = inquiry_printf(inquiry, "%s include the kernel's, although only user mode was asked for", name);
+		claim.headline = inquiry_printf(
+			inquiry, "%s include the kernel's, although only user mode was asked for",
+			name);
 	} else if (other_meaning) {
 		claim.cause = "event-meaning";
-		claim.headline = inquiry_printf(inquiry, "the encoding for %s means something else here", name);
+		claim.headline = inquiry_printf(
+			inquiry, "the encoding for %s means something else here", name);
 	} else {
 		claim.cause = over ? "overcount" : "undercount";
-		claim.headline = inquiry_printf(inquiry, "%s %scounted", name, over ? "over" : "under");
+		claim.headline =
+			inquiry_printf(inquiry, "%s %scounted", name, over ? "over" : "under");
 	}
 	report_with_alternative(inquiry, claim);
 }
@@ -135,14 +150,17 @@ static void judge_silent(struct inquiry *inquiry, const struct gauge *gauge, str
 
 	if (peers->right + peers->wrong) {
 		claim.cause = "undercount";
-		claim.headline = inquiry_printf(inquiry, "%s read 0, although like CPUs count them", name);
+		claim.headline =
+			inquiry_printf(inquiry, "%s read 0, although like CPUs count them", name);
 		claim.needs_witness = true;
 	} else if (inquiry->subject->plan.overridden[gauge->event.role]) {
 		claim.cause = "event-meaning";
-		claim.headline = inquiry_printf(inquiry, "the encoding given for %s counts nothing here", name);
+		claim.headline = inquiry_printf(
+			inquiry, "the encoding given for %s counts nothing here", name);
 	} else {
 		claim.cause = "event-unavailable";
-		claim.headline = inquiry_printf(inquiry, "the event for %s reads 0, while others count", name);
+		claim.headline = inquiry_printf(
+			inquiry, "the event for %s reads 0, while others count", name);
 		grade->mark = MARK_UNAVAILABLE;
 	}
 	inquiry->subject->miscounts[gauge->event.role] = grade->mark == MARK_SILENT;
@@ -150,7 +168,8 @@ static void judge_silent(struct inquiry *inquiry, const struct gauge *gauge, str
 }
 
 /* What was counted is not the event that was asked for, so it says nothing about the core. */
-static bool judge_dropped_bits(struct inquiry *inquiry, const struct gauge *gauge, struct grade *grade)
+static bool judge_dropped_bits(struct inquiry *inquiry, const struct gauge *gauge,
+			       struct grade *grade)
 {
 	struct encoding encoding = gauge->event.encoding;
 	uint64_t dropped = pmu_dropped_bits(inquiry->cpu->pmu, inquiry->machine->arch,
@@ -159,10 +178,13 @@ static bool judge_dropped_bits(struct inquiry *inquiry, const struct gauge *gaug
 	if (!dropped)
 		return false;
 	struct claim claim = {
-		"config-bits-dropped",
-		inquiry_printf(inquiry, "this kernel drops config bit %d of the event for %s",
-			       __builtin_ctzll(dropped), gauge_words(inquiry, gauge)),
-		"That is the kernel's limit, not a fault of the core.", gauge };
+		.cause = "config-bits-dropped",
+		.headline = inquiry_printf(inquiry,
+					   "this kernel drops config bit %d of the event for %s",
+					   __builtin_ctzll(dropped), gauge_words(inquiry, gauge)),
+		.detail = "That is the kernel's limit, not a fault of the core.",
+		.gauge = gauge,
+	};
 
 	explain(inquiry, &claim);
 	inquiry_report(inquiry, claim);
@@ -173,19 +195,20 @@ static bool judge_dropped_bits(struct inquiry *inquiry, const struct gauge *gaug
 
 static void note_offset(struct inquiry *inquiry, const struct gauge *gauge)
 {
-	inquiry_report(inquiry, (struct claim){
-		"constant-offset",
-		inquiry_printf(inquiry, "%s are off by a constant %+" PRId64 " in every window, and exact per iteration",
-			       gauge_words(inquiry, gauge), gauge->offset),
-		.gauge = gauge });
+	CLAIM(inquiry, .cause = "constant-offset",
+	      .headline = inquiry_printf(inquiry,
+					 "%s are off by a constant %+" PRId64
+					 " in every window, and exact per iteration",
+					 gauge_words(inquiry, gauge), gauge->offset),
+	      .gauge = gauge);
 }
 
 static void note_erratum(struct inquiry *inquiry, const struct gauge *gauge)
 {
-	inquiry_report(inquiry, (struct claim){
-		"known-erratum",
-		inquiry_printf(inquiry, "%s are known not to be exact on this core", gauge_words(inquiry, gauge)),
-		gauge->event.note, gauge });
+	CLAIM(inquiry, .cause = "known-erratum",
+	      .headline = inquiry_printf(inquiry, "%s are known not to be exact on this core",
+					 gauge_words(inquiry, gauge)),
+	      .detail = gauge->event.note, .gauge = gauge);
 }
 
 void judge_role(struct inquiry *inquiry, enum role role)
@@ -207,7 +230,8 @@ void judge_role(struct inquiry *inquiry, enum role role)
 		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
 	else if (grade->mark == MARK_EXACT && gauge->offset && !inexact)
 		note_offset(inquiry, gauge);
-	/* An erratum that is rare would escape a short sweep, and rr must not be left to find it. */
+	/* An erratum that is rare would escape a short sweep, and rr must not be left to find it.
+	 */
 	if (inexact && gauge->state == GAUGE_LIVE && !subject->miscounts[role] &&
 	    (mismatch || gauge->offset || role == subject->plan.ticks)) {
 		note_erratum(inquiry, gauge);

@@ -12,14 +12,17 @@ static void judge_generic(struct inquiry *inquiry, const struct series *series)
 
 	if (counts(series))
 		inquiry_conclude(inquiry, OUTCOME_PASS);
-	else if (series && series->halt == HALT_NOT_RUNNING && counts(inquiry_find(inquiry, "own-pmu")))
-		inquiry_report(inquiry, (struct claim){
-			"wrong-pmu", "a generic event for this PMU lands on another, and never runs here",
-			.gauge = instructions });
+	else if (series && series->halt == HALT_NOT_RUNNING &&
+		 counts(inquiry_find(inquiry, "own-pmu")))
+		CLAIM(inquiry, .cause = "wrong-pmu",
+		      .headline =
+			      "a generic event for this PMU lands on another, and never runs here",
+		      .gauge = instructions);
 	else if (inquiry_has(inquiry, series) && instructions->state == GAUGE_LIVE)
-		inquiry_report(inquiry, (struct claim){
-			"undercount", "the generic instructions event reads 0, although the raw one counts",
-			.gauge = instructions });
+		CLAIM(inquiry, .cause = "undercount",
+		      .headline =
+			      "the generic instructions event reads 0, although the raw one counts",
+		      .gauge = instructions);
 }
 
 static bool has_rival_pmus(const struct machine *machine)
@@ -42,16 +45,17 @@ void judge_routing(struct inquiry *inquiry)
 	if (extended && !is_unsupported(inquiry, extended))
 		judge_generic(inquiry, extended);
 	else if (rivals && plain && plain->halt == HALT_NOT_RUNNING)
-		inquiry_conclude(inquiry, OUTCOME_PASS); /* It is bound to another PMU, as it must be. */
+		inquiry_conclude(inquiry,
+				 OUTCOME_PASS); /* It is bound to another PMU, as it must be. */
 	else if (!is_unsupported(inquiry, plain))
 		judge_generic(inquiry, plain);
 	if (rivals && is_unsupported(inquiry, extended))
-		inquiry_report(inquiry, (struct claim){
-			"no-extended-type",
-			inquiry_printf(inquiry, "this kernel cannot aim a generic event at one PMU (%s)",
-				       errno_name(inquiry->scratch, extended->error)),
-			.machine_wide = true });
+		CLAIM(inquiry, .cause = "no-extended-type",
+		      .headline = inquiry_printf(
+			      inquiry, "this kernel cannot aim a generic event at one PMU (%s)",
+			      errno_name(inquiry->scratch, extended->error)),
+		      .machine_wide = true);
 	if (rivals && counts(plain))
-		inquiry_report(inquiry, (struct claim){
-			"plain-event-one-pmu", "a plain generic event counts here, and on no other PMU" });
+		CLAIM(inquiry, .cause = "plain-event-one-pmu",
+		      .headline = "a plain generic event counts here, and on no other PMU");
 }

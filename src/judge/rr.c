@@ -16,7 +16,8 @@ void judge_rr_version(struct verdict *verdict)
 	if (!given && version_parse(installed, false) >= 0)
 		*rr = (struct rr_verdict){ .version = installed, .origin = RR_INSTALLED };
 	else if (!given)
-		*rr = (struct rr_verdict){ .version = rr_newest_release(table)->name, .origin = RR_ASSUMED };
+		*rr = (struct rr_verdict){ .version = rr_newest_release(table)->name,
+					   .origin = RR_ASSUMED };
 	int32_t version = version_parse(rr->version, false);
 
 	rr->release = rr_release_for(table, version);
@@ -32,7 +33,8 @@ int rr_paranoid_needed(const struct verdict *verdict)
 
 	/* Only where trying was forbidden does the kernel's version have to answer. */
 	if (survey->control || survey->killed)
-		signals = version_parse(machine->release, true) >= version_parse(SWITCH_SIGNALS_KERNEL, false);
+		signals = version_parse(machine->release, true) >=
+			  version_parse(SWITCH_SIGNALS_KERNEL, false);
 	return verdict->rr.release->switch_signals && signals ? 2 : 1;
 }
 
@@ -46,14 +48,16 @@ static void judge_permission(struct inquiry *inquiry)
 		return;
 	/* Where the setting denies us too, that finding's remedy has the level that rr needs. */
 	if (paranoid <= 1 || rr_paranoid_needed(inquiry->verdict) == 2 ||
-	    (paranoid > 2 && around->survey.control && around->survey.null_attr != around->survey.control))
+	    (paranoid > 2 && around->survey.control &&
+	     around->survey.null_attr != around->survey.control))
 		return;
-	inquiry_report(inquiry, (struct claim){
-		"rr-paranoid",
-		inquiry_printf(inquiry, "perf_event_paranoid is %" PRId64 "; on this kernel rr %s needs 1 or less",
-			       paranoid, inquiry->verdict->rr.version),
-		.tags = around->user_namespace || around->container ? NULL : "capability-works",
-		.machine_wide = true });
+	CLAIM(inquiry, .cause = "rr-paranoid",
+	      .headline = inquiry_printf(inquiry,
+					 "perf_event_paranoid is %" PRId64
+					 "; on this kernel rr %s needs 1 or less",
+					 paranoid, inquiry->verdict->rr.version),
+	      .tags = around->user_namespace || around->container ? NULL : "capability-works",
+	      .machine_wide = true);
 }
 
 static void judge_kernel(struct inquiry *inquiry)
@@ -61,20 +65,20 @@ static void judge_kernel(struct inquiry *inquiry)
 	int32_t kernel = version_parse(inquiry->machine->release, true);
 
 	if (kernel >= 0 && kernel < inquiry->verdict->rr.release->oldest_kernel)
-		inquiry_report(inquiry, (struct claim){
-			"rr-old-kernel",
-			inquiry_printf(inquiry, "Linux %s is too old for rr %s", inquiry->machine->release,
-				       inquiry->verdict->rr.version),
-			.machine_wide = true });
+		CLAIM(inquiry, .cause = "rr-old-kernel",
+		      .headline = inquiry_printf(inquiry, "Linux %s is too old for rr %s",
+						 inquiry->machine->release,
+						 inquiry->verdict->rr.version),
+		      .machine_wide = true);
 }
 
 static void judge_coverage(struct inquiry *inquiry)
 {
 	for_each_check(check) {
 		if (check_info[check].bears_on_rr && !inquiry->evidence->request.checks[check]) {
-			inquiry_report(inquiry, (struct claim){ "rr-not-checked",
-								"checks that bear on rr were left out",
-								.machine_wide = true });
+			CLAIM(inquiry, .cause = "rr-not-checked",
+			      .headline = "checks that bear on rr were left out",
+			      .machine_wide = true);
 			return;
 		}
 	}

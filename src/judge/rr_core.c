@@ -6,7 +6,8 @@
 
 static const struct rr_microarch *recognise(const struct inquiry *inquiry, const struct cpu *cpu)
 {
-	return rr_recognise(&inquiry->verdict->tables->rr, inquiry->verdict->rr.release, &cpu->identity);
+	return rr_recognise(&inquiry->verdict->tables->rr, inquiry->verdict->rr.release,
+			    &cpu->identity);
 }
 
 /* As the kernel will take it: rr sets bit 40 for some cores whose PMU drops it. */
@@ -14,7 +15,8 @@ static struct encoding effective(const struct inquiry *inquiry, struct encoding 
 {
 	uint64_t ignored = inquiry->machine->arch == ARCH_X86_64 ? X86_KERNEL_BITS : 0;
 
-	encoding.config &= ~(ignored | pmu_dropped_bits(inquiry->cpu->pmu, inquiry->machine->arch, encoding.config));
+	encoding.config &= ~(ignored | pmu_dropped_bits(inquiry->cpu->pmu, inquiry->machine->arch,
+							encoding.config));
 	return encoding;
 }
 
@@ -33,7 +35,8 @@ static const char *first_release_that_works(const struct inquiry *inquiry)
 
 	for (const struct rr_release *release = inquiry->verdict->rr.release + 1;
 	     release < table->releases + table->release_count; release++)
-		if (counts_our_ticks(inquiry, rr_recognise(table, release, &inquiry->cpu->identity)))
+		if (counts_our_ticks(inquiry,
+				     rr_recognise(table, release, &inquiry->cpu->identity)))
 			return release->name;
 	return NULL;
 }
@@ -51,7 +54,8 @@ static bool raw_type_reaches(const struct inquiry *inquiry)
 {
 	const struct cpu *cpu = inquiry->cpu;
 
-	if (identity_is_atom(&cpu->identity) && is_hybrid_model(inquiry->verdict->tables, &cpu->identity))
+	if (identity_is_atom(&cpu->identity) &&
+	    is_hybrid_model(inquiry->verdict->tables, &cpu->identity))
 		return false;
 	return inquiry->machine->pmu_count == 1 || (cpu->pmu && cpu->pmu->type == PERF_TYPE_RAW);
 }
@@ -61,7 +65,8 @@ static const char *microarch_option(const struct inquiry *inquiry)
 {
 	const struct rr_table *table = &inquiry->verdict->tables->rr;
 	const struct cpu_verdict *subject = inquiry->subject;
-	int64_t needed = MAX(subject->plan.row ? subject->plan.row->skid : 0, subject->overflows.most_skid);
+	int64_t needed =
+		MAX(subject->plan.row ? subject->plan.row->skid : 0, subject->overflows.most_skid);
 	const struct rr_microarch *best = NULL;
 
 	if (!ticks_are_good(subject) || !raw_type_reaches(inquiry))
@@ -80,16 +85,24 @@ static const char *microarch_option(const struct inquiry *inquiry)
 static void report_with_way_out(struct inquiry *inquiry, const char *cause, const char *headline)
 {
 	const char *release = first_release_that_works(inquiry);
-	struct claim claim = { cause, headline, .value = microarch_option(inquiry) };
+	struct claim claim = {
+		.cause = cause,
+		.headline = headline,
+		.value = microarch_option(inquiry),
+	};
 
 	if (ticks_are_good(inquiry->subject))
 		claim.detail = "The counters are good; only rr's table is lacking.";
 	if (text_equal(release, "master"))
-		claim.detail = text_join(inquiry->scratch, claim.detail, " ", "No release has it right yet; rr's master branch does.");
+		claim.detail = text_join(inquiry->scratch, claim.detail, " ",
+					 "No release has it right yet; rr's master branch does.");
 	else if (release)
 		claim.detail = text_join(inquiry->scratch, claim.detail, " ",
-					 inquiry_printf(inquiry, "rr %s is the first release that knows it.", release));
-	claim.tags = inquiry_printf(inquiry, "%s %s", release ? "upgrade" : "", claim.value ? "microarch" : "");
+					 inquiry_printf(inquiry,
+							"rr %s is the first release that knows it.",
+							release));
+	claim.tags = inquiry_printf(inquiry, "%s %s", release ? "upgrade" : "",
+				    claim.value ? "microarch" : "");
 	inquiry_report(inquiry, claim);
 }
 
@@ -102,24 +115,27 @@ static void judge_other_arm_cores(struct inquiry *inquiry)
 		return;
 	bool known = recognise(inquiry, rr->stranger);
 
-	inquiry_report(inquiry, (struct claim){
-		known ? "rr-unusable-core" : "rr-unknown-cpu",
-		inquiry_printf(inquiry, "rr %s will not start while CPU %d, which it %s, is online", rr->version,
-			       rr->stranger->number, known ? "cannot use" : "does not know"),
-		.tags = "other-core" });
+	CLAIM(inquiry, .cause = known ? "rr-unusable-core" : "rr-unknown-cpu",
+	      .headline = inquiry_printf(
+		      inquiry, "rr %s will not start while CPU %d, which it %s, is online",
+		      rr->version, rr->stranger->number, known ? "cannot use" : "does not know"),
+	      .tags = "other-core");
 }
 
-/* rr opens the PMU of a fixed name; without one, PERF_TYPE_RAW serves a machine with a single PMU. */
+/* rr opens the PMU of a fixed name; without one, PERF_TYPE_RAW serves a machine with a single PMU.
+ */
 static void judge_pmu_name(struct inquiry *inquiry, const struct rr_microarch *microarch)
 {
 	const struct machine *machine = inquiry->machine;
 
-	if (!microarch->pmu || !inquiry->cpu->pmu || text_equal(microarch->pmu, inquiry->cpu->pmu->name) ||
+	if (!microarch->pmu || !inquiry->cpu->pmu ||
+	    text_equal(microarch->pmu, inquiry->cpu->pmu->name) ||
 	    (machine->pmu_count == 1 && inquiry->verdict->rr.uniform))
 		return;
-	inquiry_report(inquiry, (struct claim){
-		"rr-pmu-name", inquiry_printf(inquiry, "rr %s looks for this core's PMU under the name %s",
-					      inquiry->verdict->rr.version, microarch->pmu) });
+	CLAIM(inquiry, .cause = "rr-pmu-name",
+	      .headline =
+		      inquiry_printf(inquiry, "rr %s looks for this core's PMU under the name %s",
+				     inquiry->verdict->rr.version, microarch->pmu));
 }
 
 void judge_rr_machine(struct verdict *verdict)
@@ -134,7 +150,8 @@ void judge_rr_machine(struct verdict *verdict)
 
 		if (cpu->presence == CPU_OFFLINE)
 			continue;
-		const struct rr_microarch *microarch = rr_recognise(&verdict->tables->rr, rr->release, &cpu->identity);
+		const struct rr_microarch *microarch =
+			rr_recognise(&verdict->tables->rr, rr->release, &cpu->identity);
 		bool usable = microarch && microarch->usable;
 
 		if (!rr->stranger && (!microarch || (!usable && !rr->release->mixed_arm)))
@@ -149,22 +166,32 @@ void judge_rr_core(struct inquiry *inquiry)
 	const struct plan *plan = &inquiry->subject->plan;
 	const struct rr_microarch *microarch = recognise(inquiry, inquiry->cpu);
 	const char *version = inquiry->verdict->rr.version;
-	const char *core = plan->core ? plan->core->name : identity_text(inquiry->scratch, &inquiry->cpu->identity);
+	const char *core = plan->core ? plan->core->name
+				      : identity_text(inquiry->scratch, &inquiry->cpu->identity);
 
 	if (plan->ticks == ROLE_NONE)
-		inquiry_report(inquiry, (struct claim){ "no-ticks", "no event that rr could count is known for this core",
-							.tags = plan->core ? NULL : "unknown" });
+		CLAIM(inquiry, .cause = "no-ticks",
+		      .headline = "no event that rr could count is known for this core",
+		      .tags = plan->core ? NULL : "unknown");
 	if (!microarch) {
 		report_with_way_out(inquiry, "rr-unknown-cpu",
-				    inquiry_printf(inquiry, "rr %s does not know this core (%s)", version, core));
+				    inquiry_printf(inquiry, "rr %s does not know this core (%s)",
+						   version, core));
 	} else if (!microarch->usable) {
-		inquiry_report(inquiry, (struct claim){
-			"rr-unusable-core", inquiry_printf(inquiry, "rr %s knows this core (%s) and cannot use it", version, core) });
+		CLAIM(inquiry, .cause = "rr-unusable-core",
+		      .headline = inquiry_printf(inquiry,
+						 "rr %s knows this core (%s) and cannot use it",
+						 version, core));
 	} else if (plan->ticks != ROLE_NONE && !counts_our_ticks(inquiry, microarch)) {
-		report_with_way_out(inquiry, "rr-wrong-event",
-			inquiry_printf(inquiry, "rr %s takes this core (%s) for %s, and would count %s in place of %s",
-				       version, core, microarch->name, encoding_text(inquiry->scratch, microarch->ticks),
-				       encoding_text(inquiry->scratch, plan->events[plan->ticks].encoding)));
+		report_with_way_out(
+			inquiry, "rr-wrong-event",
+			inquiry_printf(inquiry,
+				       "rr %s takes this core (%s) for %s, and would count %s in "
+				       "place of %s",
+				       version, core, microarch->name,
+				       encoding_text(inquiry->scratch, microarch->ticks),
+				       encoding_text(inquiry->scratch,
+						     plan->events[plan->ticks].encoding)));
 	} else {
 		judge_other_arm_cores(inquiry);
 		judge_pmu_name(inquiry, microarch);

@@ -10,12 +10,14 @@ static void judge_steps(struct inquiry *inquiry, const struct series *steps)
 	int64_t expected = event_expect(&every, steps->probe, steps->iterations).low;
 	int64_t got = series_min(steps) == expected ? series_max(steps) : series_min(steps);
 
+	inquiry_expect(inquiry, steps, (struct range){ expected, expected });
 	if (got != expected)
-		inquiry_report(inquiry, (struct claim){
-			"step-mismatch", "single-stepping does not stop once at each instruction",
-			inquiry_printf(inquiry, "%s x %" PRId64 ": expected %" PRId64 " steps, got %" PRId64,
-				       steps->probe->name, steps->iterations, expected, got),
-			.machine_wide = true });
+		CLAIM(inquiry, .cause = "step-mismatch",
+		      .headline = "single-stepping does not stop once at each instruction",
+		      .detail = inquiry_printf(
+			      inquiry, "%s x %" PRId64 ": expected %" PRId64 " steps, got %" PRId64,
+			      steps->probe->name, steps->iterations, expected, got),
+		      .machine_wide = true);
 }
 
 void judge_single_step(struct inquiry *inquiry)
@@ -30,5 +32,6 @@ void judge_single_step(struct inquiry *inquiry)
 	if (inquiry_has(inquiry, steps) && steps->probe)
 		judge_steps(inquiry, steps);
 	if (inquiry_lead(inquiry))
-		judge_trial(inquiry, "stepped", MANNER_LONG | MANNER_DETOUR, "while single-stepping");
+		judge_trial(inquiry, "stepped", MANNER_LONG | MANNER_DETOUR,
+			    "while single-stepping");
 }

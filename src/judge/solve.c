@@ -78,7 +78,8 @@ static void least_squares(const struct equation *equations, size_t count, int *w
 		bool present = rows[class][class] >= EPSILON;
 		double weight = present ? rows[class][CLASS_COUNT] / rows[class][class] : -1;
 
-		weights[class] = weight > -0.5 && weight < MAX_MIX ? (int)lround(weight) : WEIGHT_UNKNOWN;
+		weights[class] =
+			weight > -0.5 && weight < MAX_MIX ? (int)lround(weight) : WEIGHT_UNKNOWN;
 	}
 }
 
@@ -110,7 +111,8 @@ bool solve_weights(const struct gauge *gauge, const struct record *record,
 bool weights_agree(const int *a, const int *b)
 {
 	for_each_class(class)
-		if (a[class] != b[class] && a[class] != WEIGHT_UNKNOWN && b[class] != WEIGHT_UNKNOWN)
+		if (a[class] != b[class] && a[class] != WEIGHT_UNKNOWN &&
+		    b[class] != WEIGHT_UNKNOWN)
 			return false;
 	return true;
 }

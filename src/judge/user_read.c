@@ -31,7 +31,8 @@ static int64_t remainder_of(const struct gauge *gauge, const struct series *span
 
 const struct series *user_reads_disagree(const struct gauge *gauge, const struct user_reads *reads)
 {
-	const struct series *all[] = { reads->gaps[0], reads->gaps[1], reads->spans[0], reads->spans[1] };
+	const struct series *all[] = { reads->gaps[0], reads->gaps[1], reads->spans[0],
+				       reads->spans[1] };
 
 	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {
 		struct range expected = expected_of(gauge, all[i]);
@@ -39,7 +40,8 @@ const struct series *user_reads_disagree(const struct gauge *gauge, const struct
 		if (series_min(all[i]) < expected.low || highest(gauge, all[i]) > expected.high)
 			return all[i];
 	}
-	if (gauge->settled && remainder_of(gauge, reads->spans[0]) != remainder_of(gauge, reads->spans[1]))
+	if (gauge->settled &&
+	    remainder_of(gauge, reads->spans[0]) != remainder_of(gauge, reads->spans[1]))
 		return reads->spans[1];
 	return NULL;
 }
@@ -53,27 +55,35 @@ static bool access_is_off(const struct inquiry *inquiry, const struct series *se
 
 static void note_disabled(struct inquiry *inquiry)
 {
-	bool has_switch = inquiry->machine->arch == ARCH_X86_64 || pmu_user_access(inquiry->cpu->pmu);
+	bool has_switch =
+		inquiry->machine->arch == ARCH_X86_64 || pmu_user_access(inquiry->cpu->pmu);
 
-	inquiry_report(inquiry, (struct claim){
-		"user-read-disabled",
-		has_switch ? "reading counters from user space is turned off"
-			   : "this PMU's driver offers no reading from user space",
-		.tags = has_switch ? "switch" : NULL, .machine_wide = inquiry->machine->arch != ARCH_X86_64 });
+	CLAIM(inquiry, .cause = "user-read-disabled",
+	      .headline = has_switch ? "reading counters from user space is turned off"
+				     : "this PMU's driver offers no reading from user space",
+	      .tags = has_switch ? "switch" : NULL,
+	      .machine_wide = inquiry->machine->arch != ARCH_X86_64);
 }
 
-static void report_mismatch(struct inquiry *inquiry, const struct gauge *gauge, const struct series *wrong)
+static void report_mismatch(struct inquiry *inquiry, const struct gauge *gauge,
+			    const struct series *wrong)
 {
-	const char *detail = wrong->probe
-		? inquiry_printf(inquiry, "%s x %" PRId64 ": expected %" PRId64 " and a small constant, got",
-				 wrong->probe->name, wrong->iterations, expected_of(gauge, wrong).low + MAX_OFFSET)
-		: inquiry_printf(inquiry, "distance from read(): expected 0 to %d, got", MAX_GAP);
+	const char *detail =
+		wrong->probe
+			? inquiry_printf(inquiry,
+					 "%s x %" PRId64 ": expected %" PRId64
+					 " and a small constant, got",
+					 wrong->probe->name, wrong->iterations,
+					 expected_of(gauge, wrong).low + MAX_OFFSET)
+			: inquiry_printf(inquiry, "distance from read(): expected 0 to %d, got",
+					 MAX_GAP);
 
-	inquiry_report(inquiry, (struct claim){
-		"user-read-mismatch",
-		inquiry_printf(inquiry, "%s read differently from user space", gauge_words(inquiry, gauge)),
-		inquiry_printf(inquiry, "%s %" PRId64 " to %" PRId64, detail, series_min(wrong), series_max(wrong)),
-		gauge });
+	CLAIM(inquiry, .cause = "user-read-mismatch",
+	      .headline = inquiry_printf(inquiry, "%s read differently from user space",
+					 gauge_words(inquiry, gauge)),
+	      .detail = inquiry_printf(inquiry, "%s %" PRId64 " to %" PRId64, detail,
+				       series_min(wrong), series_max(wrong)),
+	      .gauge = gauge);
 }
 
 /* False if there is nothing to judge. */
@@ -107,10 +117,15 @@ void judge_user_read(struct inquiry *inquiry)
 	const struct gauge *gauge = inquiry_gauge(inquiry, reads.spans[0]);
 	const struct series *wrong = gauge ? user_reads_disagree(gauge, &reads) : NULL;
 
+	for (size_t i = 0; gauge && i < 2; i++) {
+		inquiry_expect(inquiry, reads.spans[i], expected_of(gauge, reads.spans[i]));
+		inquiry_expect(inquiry, reads.gaps[i], expected_of(gauge, reads.gaps[i]));
+	}
 	if (gauge && (!wrong || subject->excused[gauge->event.role]))
 		inquiry_conclude(inquiry, OUTCOME_PASS);
 	/* If read() itself is wrong, the expected count cannot tell who is to blame. */
-	else if (!gauge || subject->miscounts[gauge->event.role] || series_times(wrong) < ENOUGH_WINDOWS)
+	else if (!gauge || subject->miscounts[gauge->event.role] ||
+		 series_times(wrong) < ENOUGH_WINDOWS)
 		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
 	else
 		report_mismatch(inquiry, gauge, wrong);

@@ -22,16 +22,24 @@ void verdict_start(struct verdict *verdict, const struct evidence *evidence,
 	}
 }
 
-static void grade_cpu(const struct evidence *evidence, struct cpu_verdict *cpu)
+static void grade_cpu(struct verdict *verdict, struct cpu_verdict *cpu)
 {
+	const struct evidence *evidence = verdict->evidence;
 	const struct record *record = evidence_record(evidence, cpu->cpu);
 
 	gauges_read(&cpu->gauges, &cpu->plan, record, evidence->probes);
 	for_each_role(role)
 		grade_event(&cpu->grades[role], &cpu->gauges.of[role], record, evidence->probes);
-	for_each_series(series, record)
+	cpu->expected = arena_array(&verdict->arena, record->count, sizeof(*cpu->expected));
+	for_each_series(series, record) {
 		if (series->probe && !series->period && series->check != CHECK_SOAK)
 			cpu->windows += series_times(series);
+		if (series->role < ROLE_COUNT && gauge_owns(&cpu->gauges.of[series->role], series))
+			cpu->expected[series - record->series] =
+				(struct expectation){ true,
+						      gauge_expect(&cpu->gauges.of[series->role],
+								   series, MANNER_SHORT) };
+	}
 	cpu->overflows.most_skid = cpu->soak_overflows.most_skid = -1;
 	cpu->fit_for_rr = true;
 }
@@ -45,9 +53,9 @@ static void report_unavailable(struct inquiry *inquiry)
 	};
 	enum presence presence = inquiry->cpu->presence;
 
-	inquiry_report(inquiry, (struct claim){ "cpu-unavailable", headlines[presence],
-						.tags = presence == CPU_NOT_ALLOWED ? "not-allowed" : "offline",
-						.machine_wide = true });
+	CLAIM(inquiry, .cause = "cpu-unavailable", .headline = headlines[presence],
+	      .tags = presence == CPU_NOT_ALLOWED ? "not-allowed" : "offline",
+	      .machine_wide = true);
 }
 
 static bool is_measured(const struct cpu_verdict *cpu, enum role role)
@@ -65,7 +73,8 @@ static const char *unmet(const struct inquiry *inquiry)
 	for (enum role role = 0; role <= ROLE_TICKS; role++) {
 		bool is_ticks = role == ROLE_TICKS;
 
-		if ((request->overrides.required[role] || (!is_ticks && cpu->plan.overridden[role])) &&
+		if ((request->overrides.required[role] ||
+		     (!is_ticks && cpu->plan.overridden[role])) &&
 		    !is_measured(cpu, is_ticks ? cpu->plan.ticks : role))
 			list = text_join(inquiry->scratch, list, ", ", role_names[role]);
 	}
@@ -91,9 +100,9 @@ static void conclude_cpu(struct inquiry *inquiry)
 		cpu->outcome = OUTCOME_PASS;
 		return;
 	}
-	inquiry_report(inquiry, (struct claim){ "inconclusive",
-						*missing ? inquiry_printf(inquiry, "could not measure: %s", missing)
-							 : "none of the selected checks applies" });
+	CLAIM(inquiry, .cause = "inconclusive",
+	      .headline = *missing ? inquiry_printf(inquiry, "could not measure: %s", missing)
+				   : "none of the selected checks applies");
 }
 
 static void judge_cpu(struct inquiry *inquiry)
@@ -137,8 +146,8 @@ static void sum_up(struct verdict *verdict)
 	}
 	/* A PMU on which nothing was counted has not passed, even if its CPUs' breakpoints have. */
 	for (size_t i = 0; i < machine->pmu_count; i++)
-		if (!verdict->pmus[i] ||
-		    (verdict->pmus[i] == OUTCOME_PASS && !verdict->evidence->request.checks[CHECK_BASELINE]))
+		if (!verdict->pmus[i] || (verdict->pmus[i] == OUTCOME_PASS &&
+					  !verdict->evidence->request.checks[CHECK_BASELINE]))
 			verdict->pmus[i] = OUTCOME_UNMEASURED;
 }
 
@@ -150,7 +159,7 @@ void judge(struct verdict *verdict, const struct evidence *evidence, const struc
 	judge_rr_version(verdict);
 	judge_rr_machine(verdict);
 	for (size_t i = 0; i < verdict->cpu_count; i++)
-		grade_cpu(evidence, &verdict->cpus[i]);
+		grade_cpu(verdict, &verdict->cpus[i]);
 	peers_gather(&groups, verdict);
 	for (size_t i = 0; i < verdict->cpu_count; i++) {
 		struct cpu_verdict *cpu = &verdict->cpus[i];
@@ -193,4 +202,16 @@ void verdict_cpus(const struct verdict *verdict, enum outcome outcome, struct cp
 	for (size_t i = 0; i < verdict->cpu_count; i++)
 		if (verdict->cpus[i].outcome == outcome)
 			cpuset_add(cpus, verdict->cpus[i].cpu->number);
+}
+
+int64_t cpu_most_skid(const struct cpu_verdict *cpu)
+{
+	return MAX(cpu->overflows.most_skid, cpu->soak_overflows.most_skid);
+}
+
+const char *cpu_core_word(const struct cpu_verdict *cpu)
+{
+	if (cpu->plan.core)
+		return cpu->plan.core->name;
+	return cpu->cpu->identity.known ? "unknown" : "-";
 }

@@ -29,12 +29,24 @@ struct finding {
 	int example_cpu, witness_cpu;
 };
 
+/* A note that stops nothing. */
+static inline bool finding_is_minor(const struct finding *finding)
+{
+	return finding->cause->severity == SEVERITY_NOTE && !finding->blocks_rr;
+}
+
 struct overflows {
 	const struct series *counts; /* at each interrupt; NULL if none came */
-	int64_t lost, early;
+	int64_t trials, lost, early;
 	int64_t most_skid; /* -1 if no interrupt came */
 	int64_t margin;	   /* what rr allows, or 0 if that is not known for this event */
-	bool refused;
+	bool refused, too_late;
+};
+
+/* What a series was held against. */
+struct expectation {
+	bool known;
+	struct range range;
 };
 
 struct cpu_verdict {
@@ -44,6 +56,7 @@ struct cpu_verdict {
 	struct grade grades[ROLE_COUNT];
 	bool miscounts[ROLE_COUNT]; /* a fault in this role has been reported */
 	bool excused[ROLE_COUNT];   /* its mismatch has been put down to the table or the kernel */
+	struct expectation *expected; /* one for each series of its record */
 	enum outcome outcome, checks[CHECK_TOTAL];
 	struct overflows overflows, soak_overflows;
 	int64_t windows, soak_windows, soak_errors;
@@ -83,6 +96,11 @@ void verdict_free(struct verdict *verdict);
 enum status outcome_status(enum outcome outcome);
 /* The selected CPUs that have this outcome. */
 void verdict_cpus(const struct verdict *verdict, enum outcome outcome, struct cpuset *cpus);
+
+/* -1 if no interrupt was seen. */
+int64_t cpu_most_skid(const struct cpu_verdict *cpu);
+/* The name of its core, or "unknown"; "-" if it could not be looked at. */
+const char *cpu_core_word(const struct cpu_verdict *cpu);
 
 /* Fills in only what `identify` shows: each selected CPU and its plan. */
 void verdict_start(struct verdict *verdict, const struct evidence *evidence,

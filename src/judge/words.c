@@ -1,4 +1,6 @@
-/* Weights in words. */
+/* Weights and ranges in words. */
+#include <inttypes.h>
+
 #include "judge/solve.h"
 
 #define BIT(class) (1U << CLASS_##class)
@@ -71,4 +73,11 @@ const char *weights_words(struct arena *arena, const int *weights, enum arch arc
 		words = text_join(arena, words, ", and ",
 				  arena_printf(arena, "%d for each system call", system_call));
 	return *words ? words : "nothing";
+}
+
+const char *range_words(struct arena *arena, struct range range)
+{
+	if (range.low == range.high)
+		return arena_printf(arena, "%" PRId64, range.low);
+	return arena_printf(arena, "%" PRId64 " to %" PRId64, range.low, range.high);
 }

@@ -35,11 +35,13 @@ static void describe_cpu(struct arena *arena, struct cpu *cpu)
 	cpu->siblings = file_text(arena, CPUS "/cpu%d/topology/thread_siblings_list", cpu->number);
 	if (cpu->identity.arch != ARCH_AARCH64)
 		return;
-	const char *midr = file_text(arena, CPUS "/cpu%d/regs/identification/midr_el1", cpu->number);
+	const char *midr =
+		file_text(arena, CPUS "/cpu%d/regs/identification/midr_el1", cpu->number);
 
 	if (midr)
 		cpu->identity = identity_from_midr(strtoull(midr, NULL, 16));
-	cpu->microcode = file_text(arena, CPUS "/cpu%d/regs/identification/revidr_el1", cpu->number);
+	cpu->microcode =
+		file_text(arena, CPUS "/cpu%d/regs/identification/revidr_el1", cpu->number);
 }
 
 /* sysfs shows the microcode to root alone on some kernels; /proc/cpuinfo shows it to all. */

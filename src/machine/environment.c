@@ -10,12 +10,18 @@ struct sign {
 };
 
 static const struct sign cpuid_signs[] = {
-	{ "KVMKVMKVM", "kvm" },	     { "Linux KVM Hv", "kvm" },
-	{ "TCGTCGTCGTCG", "tcg" },   { "VMwareVMware", "vmware" },
-	{ "Microsoft Hv", "hyperv" }, { "XenVMMXenVMM", "xen" },
-	{ "bhyve bhyve", "bhyve" },  { "ACRNACRNACRN", "acrn" },
-	{ "Apple VZ", "apple" },     { "VBoxVBoxVBox", "virtualbox" },
-	{ "prl hyperv", "parallels" }, { "lrpepyh", "parallels" },
+	{ "KVMKVMKVM", "kvm" },
+	{ "Linux KVM Hv", "kvm" },
+	{ "TCGTCGTCGTCG", "tcg" },
+	{ "VMwareVMware", "vmware" },
+	{ "Microsoft Hv", "hyperv" },
+	{ "XenVMMXenVMM", "xen" },
+	{ "bhyve bhyve", "bhyve" },
+	{ "ACRNACRNACRN", "acrn" },
+	{ "Apple VZ", "apple" },
+	{ "VBoxVBoxVBox", "virtualbox" },
+	{ "prl hyperv", "parallels" },
+	{ "lrpepyh", "parallels" },
 	{ 0 },
 };
 
@@ -27,12 +33,18 @@ static const struct sign cloud_signs[] = {
 };
 
 static const struct sign firmware_signs[] = {
-	{ "KVM", "kvm" },	{ "QEMU", "qemu" },
-	{ "OpenStack", "qemu" }, { "KubeVirt", "kvm" },
-	{ "VMware", "vmware" }, { "vmware", "vmware" },
-	{ "Parallels", "parallels" }, { "Hyper-V", "hyperv" },
-	{ "Apple Virtualization", "apple" }, { "xen", "xen" },
-	{ "linux,kvm", "kvm" }, { "fw-cfg", "qemu" },
+	{ "KVM", "kvm" },
+	{ "QEMU", "qemu" },
+	{ "OpenStack", "qemu" },
+	{ "KubeVirt", "kvm" },
+	{ "VMware", "vmware" },
+	{ "vmware", "vmware" },
+	{ "Parallels", "parallels" },
+	{ "Hyper-V", "hyperv" },
+	{ "Apple Virtualization", "apple" },
+	{ "xen", "xen" },
+	{ "linux,kvm", "kvm" },
+	{ "fw-cfg", "qemu" },
 	{ 0 },
 };
 

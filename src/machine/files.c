@@ -34,7 +34,7 @@ static void add_name(const char *name, void *context)
 {
 	const struct listing *listing = context;
 
-	lines_add(listing->names, arena_printf(listing->arena, "%s", name));
+	lines_add(listing->names, arena_copy(listing->arena, name));
 }
 
 static int compare_names(const void *a, const void *b)

@@ -99,6 +99,11 @@ void properties_sort(struct properties *properties);
 const char *property_get(const struct properties *properties, const char *name);
 int64_t machine_setting(const struct machine *machine, const char *name, int64_t absent);
 
+static inline bool cpus_alike(const struct cpu *a, const struct cpu *b)
+{
+	return a->pmu == b->pmu && identity_equal(&a->identity, &b->identity);
+}
+
 static inline const char *cpu_pmu_name(const struct cpu *cpu)
 {
 	return cpu->pmu ? cpu->pmu->name : NULL;

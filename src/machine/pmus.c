@@ -8,7 +8,8 @@
 
 static void describe_pmu(struct arena *arena, const char *device, struct properties *sysfs)
 {
-	static const char *const files[] = { "rdpmc", "freeze_on_smi", "perf_event_mux_interval_ms" };
+	static const char *const files[] = { "rdpmc", "freeze_on_smi",
+					     "perf_event_mux_interval_ms" };
 	static const char *const folders[] = { "format", "caps", "events" };
 	struct lines names;
 
@@ -54,7 +55,8 @@ void machine_find_pmus(struct machine *machine, struct arena *arena)
 		const char *device = arena_printf(arena, DEVICES "/%s", names.items[i]);
 		struct pmu pmu = { .name = text_clean(arena, names.items[i]) };
 
-		if (!read_cpus(machine, pmu.name, arena_printf(arena, "%s/cpus", device), &pmu.cpus))
+		if (!read_cpus(machine, pmu.name, arena_printf(arena, "%s/cpus", device),
+			       &pmu.cpus))
 			continue;
 		const char *type = file_text(arena, "%s/type", device);
 

@@ -23,8 +23,8 @@ static void read_cause(struct field row, struct cause *cause)
 	struct field remedies = field_of(&row, "remedies");
 
 	cause->id = field_text(field_of(&row, "id"));
-	cause->severity =
-		field_choice(field_of(&row, "severity"), "severity", severity_names, SEVERITY_COUNT);
+	cause->severity = field_choice(field_of(&row, "severity"), "severity", severity_names,
+				       SEVERITY_COUNT);
 	cause->blocks_rr =
 		field_choice(field_of(&row, "blocks_rr"), "effect", effects, RR_EFFECT_COUNT);
 	cause->remedy_count = field_length(remedies, MAX_ROWS);

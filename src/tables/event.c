@@ -102,7 +102,8 @@ struct encoding encoding_read(struct field field)
 {
 	struct encoding encoding = { 0 };
 
-	if (!json_is_string(field.json) || !encoding_parse(json_string_value(field.json), &encoding))
+	if (!json_is_string(field.json) ||
+	    !encoding_parse(json_string_value(field.json), &encoding))
 		field_fail(field, ENCODING_EXPECTED ", in quotes");
 	return encoding;
 }
@@ -119,5 +120,6 @@ int encoding_compare(struct encoding a, struct encoding b)
 {
 	if (a.config != b.config)
 		return COMPARE(a.config, b.config);
-	return a.subtract != b.subtract ? COMPARE(a.subtract, b.subtract) : COMPARE(a.minus, b.minus);
+	return a.subtract != b.subtract ? COMPARE(a.subtract, b.subtract)
+					: COMPARE(a.minus, b.minus);
 }

@@ -71,6 +71,23 @@ char *identity_text(struct arena *arena, const struct identity *identity)
 			    identity_is_atom(identity) ? " atom" : "");
 }
 
+static bool has_encoding(enum quirk quirk)
+{
+	return quirk == QUIRK_SPEC_LOCK_MAP || quirk == QUIRK_IN_TXCP;
+}
+
+json_t *quirks_json(const struct quirks *quirks)
+{
+	json_t *object = json_object();
+
+	for (enum quirk quirk = 0; quirk < QUIRK_COUNT; quirk++)
+		if (quirks->of[quirk])
+			json_object_set_new(object, quirk_names[quirk],
+					    has_encoding(quirk) ? json_hex(quirks->of[quirk])
+								: json_true());
+	return object;
+}
+
 void quirks_read(struct field field, struct quirks *quirks)
 {
 	const char *name;
@@ -84,7 +101,7 @@ void quirks_read(struct field field, struct quirks *quirks)
 
 		if (quirk < 0)
 			field_fail(field, "%s", miss.message);
-		else if (quirk == QUIRK_SPEC_LOCK_MAP || quirk == QUIRK_IN_TXCP)
+		else if (has_encoding(quirk))
 			quirks->of[quirk] = field_hex(field_of(&field, name), UINT64_MAX);
 		else
 			quirks->of[quirk] = field_flag(field_of(&field, name));
@@ -100,7 +117,8 @@ static void read_models(struct field field, struct match *match)
 	if (!field_given(field))
 		return;
 	/* A range is spelled like a difference of two encodings. */
-	bool parsed = json_is_string(field.json) && encoding_parse(json_string_value(field.json), &range);
+	bool parsed =
+		json_is_string(field.json) && encoding_parse(json_string_value(field.json), &range);
 	uint64_t last = range.subtract ? range.minus : range.config;
 
 	if (!parsed || last < range.config || last > MAX_MODEL) {

@@ -28,7 +28,8 @@ enum quirk {
 };
 
 struct quirks {
-	uint64_t of[QUIRK_COUNT]; /* 0 if it does not apply; else 1, or the encoding that it needs */
+	uint64_t
+		of[QUIRK_COUNT]; /* 0 if it does not apply; else 1, or the encoding that it needs */
 };
 
 #define MATCH_ANY (-1)
@@ -52,6 +53,7 @@ bool identity_is_atom(const struct identity *identity);
 char *identity_text(struct arena *arena, const struct identity *identity);
 
 void quirks_read(struct field field, struct quirks *quirks);
+json_t *quirks_json(const struct quirks *quirks);
 void matches_read(struct field field, struct matches *matches);
 /* The match that claims exactly this kind of core, as a table would hold it. */
 json_t *match_json(const struct identity *identity);

@@ -49,7 +49,8 @@ static void take_row(struct plan *plan, const struct tables *tables, const struc
 {
 	plan->core = core->fallback ? NULL : core;
 	plan->row = core;
-	/* Encodings follow the PMU: a virtual machine on a Mac has Apple's cores and Arm's events. */
+	/* Encodings follow the PMU: a virtual machine on a Mac has Apple's cores and Arm's events.
+	 */
 	if (pmu && core->pmu_prefix && !text_starts(pmu, core->pmu_prefix))
 		plan->row = tables_core_named(tables, core->otherwise, NULL);
 	plan->ticks = plan->row->ticks;

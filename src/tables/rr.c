@@ -143,10 +143,12 @@ const struct rr_microarch *rr_recognise(const struct rr_table *table,
 	const char *id = NULL;
 
 	for (size_t i = 0; i < table->cpu_count && !id; i++)
-		if (rr_has(release, table->cpus[i].span) && claims(&table->cpus[i].matches, identity))
+		if (rr_has(release, table->cpus[i].span) &&
+		    claims(&table->cpus[i].matches, identity))
 			id = table->cpus[i].microarch;
 	for (size_t i = 0; i < table->microarch_count && id; i++)
-		if (rr_has(release, table->microarchs[i].span) && !strcmp(table->microarchs[i].id, id))
+		if (rr_has(release, table->microarchs[i].span) &&
+		    !strcmp(table->microarchs[i].id, id))
 			return &table->microarchs[i];
 	return NULL;
 }

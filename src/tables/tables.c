@@ -30,7 +30,8 @@ static void add_event(struct tables *tables, struct field row)
 	struct event *slot = event_named(tables, event.id);
 
 	if (slot && slot->role != event.role)
-		field_fail(field_of(&row, "role"), "expected \"%s\", as in the event that it replaces",
+		field_fail(field_of(&row, "role"),
+			   "expected \"%s\", as in the event that it replaces",
 			   role_names[slot->role]);
 	if (!slot) {
 		slot = arena_array(&tables->arena, 1, sizeof(*slot));
@@ -40,7 +41,8 @@ static void add_event(struct tables *tables, struct field row)
 	*slot = event;
 }
 
-static void read_core_events(const struct tables *tables, const struct field *row, struct core *core)
+static void read_core_events(const struct tables *tables, const struct field *row,
+			     struct core *core)
 {
 	struct field ids = field_of(row, "events"), ticks = field_of(row, "ticks");
 
@@ -132,9 +134,11 @@ bool tables_load(struct tables *tables, struct error *error)
 	for (const struct embedded_file *file = embedded_files; file->name; file++) {
 		struct field root = { .arena = &tables->arena, .error = error };
 
-		root.json = document_parse(file->bytes, file->size, TABLE_FORMAT, TABLE_VERSION, error);
+		root.json =
+			document_parse(file->bytes, file->size, TABLE_FORMAT, TABLE_VERSION, error);
 		add_rows(tables, &root);
-		/* Only from here: a stranger's table must not supply the commands that we advise. */
+		/* Only from here: a stranger's table must not supply the commands that we advise.
+		 */
 		if (field_given(field_of(&root, "causes")))
 			causes_read(field_of(&root, "causes"), &tables->causes);
 		json_decref(root.json);
@@ -191,12 +195,13 @@ const struct core *tables_core_for(const struct tables *tables, const struct ide
 	return best;
 }
 
-static bool is_listed(const struct encoding *list, size_t count, struct encoding encoding)
+void encodings_add(struct encoding list[MAX_CANDIDATES], size_t *count, struct encoding encoding)
 {
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < *count; i++)
 		if (!encoding_compare(list[i], encoding))
-			return true;
-	return false;
+			return;
+	if (*count < MAX_CANDIDATES)
+		list[(*count)++] = encoding;
 }
 
 size_t tables_candidates(const struct tables *tables, const char *vendor, enum role role,
@@ -210,9 +215,8 @@ size_t tables_candidates(const struct tables *tables, const char *vendor, enum r
 		for_each_role(each) {
 			const struct event *event = tables->cores[i]->events[each];
 
-			if (event && (role == each || role == ROLE_NONE) && count < MAX_CANDIDATES &&
-			    !is_listed(candidates, count, event->encoding))
-				candidates[count++] = event->encoding;
+			if (event && (role == each || role == ROLE_NONE))
+				encodings_add(candidates, &count, event->encoding);
 		}
 	}
 	return count;

@@ -54,6 +54,8 @@ const struct core *tables_core_for(const struct tables *tables, const struct ide
 
 #define MAX_CANDIDATES 64
 
+/* Adds it unless it is there. */
+void encodings_add(struct encoding list[MAX_CANDIDATES], size_t *count, struct encoding encoding);
 /* The distinct encodings of a vendor for a role, or for every role if ROLE_NONE. */
 size_t tables_candidates(const struct tables *tables, const char *vendor, enum role role,
 			 struct encoding candidates[MAX_CANDIDATES]);

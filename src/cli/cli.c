@@ -1,0 +1,173 @@
+/* From argv to a command, and from its result to an exit status. */
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/command.h"
+
+#define FIRST_LONG_OPTION 256
+
+const struct command *const commands[] = {
+	&check_command,	  &preflight_command, &report_command,	 &show_command,
+	&compare_command, &soak_command,      &discover_command, &identify_command,
+};
+const size_t command_count = ARRAY_SIZE(commands);
+
+static void describe_options(struct option *longs, char *letters)
+{
+	*letters++ = ':';
+	for (int id = 0; id < OPTION_COUNT; id++) {
+		const struct option_info *option = &options[id];
+
+		longs[id] = (struct option){ option->name, option->argument != NULL, NULL,
+					     FIRST_LONG_OPTION + id };
+		if (option->letter)
+			*letters++ = option->letter;
+		if (option->letter && option->argument)
+			*letters++ = ':';
+	}
+}
+
+/* Abbreviations are refused: a later option could make them ambiguous, and break a script. */
+static int long_option_named(struct invocation *invocation, const char *word)
+{
+	const char *names[OPTION_COUNT];
+
+	for (size_t id = 0; id < OPTION_COUNT; id++)
+		names[id] = arena_printf(&invocation->arena, "--%s", options[id].name);
+	return text_choose("option",
+			   arena_printf(&invocation->arena, "%.*s", (int)strcspn(word, "="), word),
+			   names, OPTION_COUNT, &invocation->error);
+}
+
+/* Which option getopt_long has just met, whether or not it liked it; or -1 with an error. */
+static int option_met(struct invocation *invocation, int code, char **argv)
+{
+	int letter = code == '?' || code == ':' ? optopt : code;
+
+	if (!letter || letter >= FIRST_LONG_OPTION) {
+		bool argument_apart = code == letter && optarg && optarg == argv[optind - 1];
+
+		return long_option_named(invocation, argv[optind - 1 - argument_apart]);
+	}
+	for (int id = 0; id < OPTION_COUNT; id++)
+		if (options[id].letter == letter)
+			return id;
+	error_set(&invocation->error, "unknown option '-%c'", letter);
+	return -1;
+}
+
+static bool parse_options(struct invocation *invocation, int argc, char **argv)
+{
+	struct option longs[OPTION_COUNT + 1] = { 0 };
+	char letters[2 * OPTION_COUNT + 2] = "";
+
+	describe_options(longs, letters);
+	for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+		int id = option_met(invocation, code, argv);
+
+		if (id < 0)
+			return false;
+		const struct option_info *option = &options[id];
+
+		if (code == ':' || code == '?')
+			return error_set(&invocation->error, "--%s takes %s", option->name,
+					 option->argument ? option->argument : "no value");
+		if (option->take && !option->take(invocation, optarg))
+			return id != OPTION_TABLES &&
+			       error_prefix(&invocation->error, "--%s", option->name);
+		invocation->given |= 1U << id;
+	}
+	invocation->operands = argv + optind;
+	invocation->operand_count = (size_t)(argc - optind);
+	return true;
+}
+
+static bool choose_command(struct invocation *invocation)
+{
+	const char *names[ARRAY_SIZE(commands)];
+
+	if (invocation->operand_count && !strcmp(*invocation->operands, "help")) {
+		invocation->given |= TAKES(HELP);
+		invocation->operands++;
+		invocation->operand_count--;
+	}
+	if (!invocation->operand_count)
+		return true;
+	for (size_t i = 0; i < command_count; i++)
+		names[i] = commands[i]->name;
+	int index = text_choose("command", *invocation->operands++, names, command_count,
+				&invocation->error);
+
+	invocation->operand_count--;
+	invocation->command = index < 0 ? NULL : commands[index];
+	return index >= 0;
+}
+
+static bool check_usage(struct invocation *invocation)
+{
+	const struct command *command = invocation->command;
+	unsigned int foreign = invocation->given & ~command->options;
+	struct error *error = &invocation->error;
+
+	if (foreign)
+		return error_set(error, "--%s does not go with '%s'",
+				 options[__builtin_ctz(foreign)].name, command->name);
+	if (GIVEN(invocation, VERBOSE) && GIVEN(invocation, QUIET))
+		return error_set(error, "--verbose and --quiet do not go together");
+	if (command->text_or_json && invocation->format > FORMAT_json)
+		return error_set(error, "--format: '%s' prints text or json", command->name);
+	if (invocation->operand_count < command->least_operands)
+		return error_set(error, "'%s' needs %s", command->name, command->operands);
+	if (invocation->operand_count > command->most_operands)
+		return error_set(error, "unexpected argument '%.64s'",
+				 invocation->operands[command->most_operands]);
+	return !invocation->output || can_save(invocation, invocation->output);
+}
+
+static enum status run(struct invocation *invocation, int argc, char **argv)
+{
+	if (!parse_options(invocation, argc, argv) || !choose_command(invocation))
+		return STATUS_USAGE;
+	bool named = invocation->command;
+
+	if (!named)
+		invocation->command = &check_command;
+	if (GIVEN(invocation, HELP))
+		print_help(invocation->command, !named);
+	else if (GIVEN(invocation, VERSION))
+		puts("pmucheck " PACKAGE_VERSION);
+	else
+		return check_usage(invocation) ? invocation->command->run(invocation)
+					       : STATUS_USAGE;
+	return STATUS_PASS;
+}
+
+static void *allocate(size_t size)
+{
+	return must(malloc(size ? size : 1));
+}
+
+int cli_main(int argc, char **argv)
+{
+	struct invocation invocation = { .evidence.request.jobs = 1 };
+
+	/* Otherwise Jansson would leave out of a report whatever it could not allocate. */
+	json_set_alloc_funcs(allocate, free);
+	enum status status = run(&invocation, argc, argv);
+
+	if (fflush(stdout) || ferror(stdout))
+		error_set(&invocation.error, "standard output: %s", strerror(errno));
+	if (error_is_set(&invocation.error)) {
+		print_error(&invocation.error);
+		status = STATUS_USAGE;
+	}
+	verdict_free(&invocation.verdict);
+	tables_free(&invocation.tables);
+	evidence_free(&invocation.evidence);
+	arena_free(&invocation.arena);
+	return (int)status;
+}

@@ -1,0 +1,74 @@
+#include "cli/command.h"
+#include "report/comparison.h"
+
+/* One report at a time, so that memory does not grow with their size. */
+static bool add_report(struct fleet *fleet, const struct invocation *invocation, const char *path,
+		       const struct verdict *baseline)
+{
+	struct error error = { 0 };
+	struct saved saved;
+	bool loaded = saved_load(&saved, invocation, path, &error);
+	const char *name = saved.evidence.label ? saved.evidence.label : path;
+
+	if (!loaded)
+		print_error(&error);
+	else
+		fleet_add(fleet, name, &saved.verdict);
+	if (loaded && baseline)
+		fleet_add_change(fleet, name, baseline, &saved.verdict);
+	saved_free(&saved);
+	return loaded;
+}
+
+static enum status compare_with(struct invocation *invocation, const struct verdict *baseline)
+{
+	struct fleet fleet = { 0 };
+	struct page page;
+	bool complete = true;
+
+	/* One bad file must not hide the rest of the rack, nor let it pass. */
+	for (size_t i = 0; i < invocation->operand_count; i++)
+		complete &= add_report(&fleet, invocation, invocation->operands[i], baseline);
+	if (fleet.machines) {
+		fleet_sort(&fleet);
+		infer_format(invocation);
+		page_open(&page, invocation, invocation->output);
+		(invocation->format == FORMAT_json ? render_fleet_json
+						   : render_fleet_text)(&page.view, &fleet);
+		complete &= page_deliver(&page, invocation);
+	}
+	enum status status = outcome_status(fleet.outcome);
+
+	if (baseline)
+		status = fleet.worse ? STATUS_FAULT : STATUS_PASS;
+	fleet_free(&fleet);
+	return complete ? status : STATUS_USAGE;
+}
+
+static enum status run_compare(struct invocation *invocation)
+{
+	enum status status = STATUS_USAGE;
+	struct saved baseline;
+
+	if (!invocation->baseline)
+		return compare_with(invocation, NULL);
+	if (saved_load(&baseline, invocation, invocation->baseline, &invocation->error))
+		status = compare_with(invocation, &baseline.verdict);
+	saved_free(&baseline);
+	return status;
+}
+
+const struct command compare_command = {
+	.name = "compare",
+	.operands = "FILE...",
+	.summary = "the odd machines of a fleet, or what got worse since a baseline",
+	.description =
+		"Groups like machines, names the odd ones, and exits with the worst verdict. With "
+		"--baseline it says what changed, and exits 1 only if something got worse.",
+	.example = "pmucheck compare node*.json",
+	.options = TAKES(BASELINE) | TAKES(TABLES) | TAKES(RR_VERSION) | TAKES_OUTPUT,
+	.least_operands = 1,
+	.most_operands = SIZE_MAX,
+	.text_or_json = true,
+	.run = run_compare,
+};

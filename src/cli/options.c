@@ -1,0 +1,242 @@
+/* Each option, described once: for parsing, for --help, and for the test of the manual. */
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/command.h"
+
+#define MAX_LABEL 256
+
+static bool take_cpus(struct invocation *invocation, const char *list)
+{
+	struct cpuset *cpus = &invocation->evidence.request.cpus;
+
+	invocation->all_cpus = !strcmp(list, "all");
+	const char *problem = invocation->all_cpus ? NULL : cpuset_parse(cpus, list);
+
+	if (!invocation->all_cpus && !problem && !cpuset_count(cpus))
+		problem = "expected at least one CPU";
+	return !problem || error_set(&invocation->error, "'%.64s': %s", list, problem);
+}
+
+static bool take_level(struct invocation *invocation, const char *name)
+{
+	int level = text_choose("level", name, level_names, LEVEL_COMMAND, &invocation->error);
+
+	invocation->evidence.request.level = level < 0 ? LEVEL_QUICK : level;
+	return level >= 0;
+}
+
+/* A list of checks; with `roles`, of roles too. */
+static bool take_names(struct invocation *invocation, const char *list, bool *checks, bool *roles)
+{
+	const char *names[CHECK_TOTAL + ARRAY_SIZE(role_names)];
+	bool *flags[ARRAY_SIZE(names)];
+	char *rest = arena_copy(&invocation->arena, list);
+	size_t count = 0;
+
+	for_each_check(check) {
+		if (check_info[check].level != LEVEL_COMMAND) {
+			flags[count] = &checks[check];
+			names[count++] = check_names[check];
+		}
+	}
+	for (enum role role = 0; roles && role <= ROLE_TICKS; role++) {
+		flags[count] = &roles[role];
+		names[count++] = role_names[role];
+	}
+	for (const char *name; (name = strsep(&rest, ","));) {
+		int index = text_choose(roles ? "role or check" : "check", name + strspn(name, " "),
+					names, count, &invocation->error);
+
+		if (index < 0)
+			return false;
+		*flags[index] = true;
+	}
+	return true;
+}
+
+static bool take_only(struct invocation *invocation, const char *list)
+{
+	return take_names(invocation, list, invocation->only, NULL);
+}
+
+static bool take_skip(struct invocation *invocation, const char *list)
+{
+	return take_names(invocation, list, invocation->skip, NULL);
+}
+
+static bool take_require(struct invocation *invocation, const char *list)
+{
+	struct request *request = &invocation->evidence.request;
+
+	return take_names(invocation, list, request->required, request->overrides.required);
+}
+
+static bool take_jobs(struct invocation *invocation, const char *text)
+{
+	char *end;
+	long jobs = strtol(text, &end, 10);
+
+	if (*end || jobs < 1 || jobs > MAX_CPUS)
+		return error_set(&invocation->error, "'%.64s': expected a number from 1 to %d",
+				 text, MAX_CPUS);
+	invocation->evidence.request.jobs = (int)jobs;
+	return true;
+}
+
+static bool take_duration(struct invocation *invocation, const char *text)
+{
+	static const char *const units[] = { "ms", "", "s", "m", "min", "h", "d" };
+	static const double unit_ms[] = { 1, 1e3, 1e3, 60e3, 60e3, 3600e3, 86400e3 };
+	const char *at = text;
+	double ms = 0;
+
+	while (isdigit((unsigned char)*at) && ms >= 0) {
+		char *end;
+		double amount = strtod(at, &end);
+		size_t letters = strspn(end, "dhimns");
+		int unit = text_index(arena_printf(&invocation->arena, "%.*s", (int)letters, end),
+				      units, ARRAY_SIZE(units));
+
+		/* "1h30" could mean minutes or seconds. */
+		ms = unit < 0 || (!letters && at != text) ? -1 : ms + amount * unit_ms[unit];
+		at = end + letters;
+	}
+	if (*at || !(ms >= 1 && ms <= (double)MAX_SOAK_MS))
+		return error_set(&invocation->error,
+				 "'%.64s': expected a time such as 30s, 10m or 1h30m, up to 30d",
+				 text);
+	invocation->evidence.request.soak_ms = llround(ms);
+	return true;
+}
+
+static bool take_baseline(struct invocation *invocation, const char *path)
+{
+	invocation->baseline = path;
+	return true;
+}
+
+static bool take_tables(struct invocation *invocation, const char *path)
+{
+	return load_user_table(&invocation->evidence.request, &invocation->arena, path,
+			       &invocation->error);
+}
+
+static bool take_core(struct invocation *invocation, const char *name)
+{
+	invocation->evidence.request.overrides.core = text_clean(&invocation->arena, name);
+	return true;
+}
+
+static bool take_event(struct invocation *invocation, const char *text)
+{
+	return overrides_add_event(&invocation->evidence.request.overrides, text,
+				   &invocation->arena, &invocation->error);
+}
+
+static bool take_rr_version(struct invocation *invocation, const char *version)
+{
+	invocation->evidence.request.rr_version = version;
+	return (strlen(version) < 32 && version_parse(version, false) >= 0) ||
+	       error_set(&invocation->error, "'%.64s': expected a version such as 5.9, or master",
+			 version);
+}
+
+static bool take_label(struct invocation *invocation, const char *label)
+{
+	invocation->evidence.label = *label ? text_clean(&invocation->arena, label) : NULL;
+	return strlen(label) <= MAX_LABEL ||
+	       error_set(&invocation->error, "expected at most %d bytes", MAX_LABEL);
+}
+
+static bool take_format(struct invocation *invocation, const char *name)
+{
+	int format = text_choose("format", name, format_names, FORMAT_COUNT, &invocation->error);
+
+	invocation->format = format < 0 ? FORMAT_text : format;
+	return format >= 0;
+}
+
+static bool take_output(struct invocation *invocation, const char *path)
+{
+	invocation->output = path;
+	return *path || error_set(&invocation->error, "expected a file name");
+}
+
+const struct option_info options[OPTION_COUNT] = {
+	[OPTION_CPUS] = { .name = "cpus",
+			  .argument = "LIST|all",
+			  .take = take_cpus,
+			  .help = "these CPUs, such as 0-3,8; by default, those online that this "
+				  "process may use" },
+	[OPTION_LEVEL] = { .name = "level",
+			   .argument = "quick|full",
+			   .take = take_level,
+			   .help = "how much to check; quick by default" },
+	[OPTION_ONLY] = { .name = "only",
+			  .argument = "CHECK,...",
+			  .take = take_only,
+			  .help = "run just these checks" },
+	[OPTION_SKIP] = { .name = "skip",
+			  .argument = "CHECK,...",
+			  .take = take_skip,
+			  .help = "leave these checks out" },
+	[OPTION_REQUIRE] = { .name = "require",
+			     .argument = "ROLE|CHECK,...",
+			     .take = take_require,
+			     .help = "a CPU is unmeasured unless these are measured" },
+	[OPTION_JOBS] = { .name = "jobs",
+			  .argument = "N",
+			  .letter = 'j',
+			  .take = take_jobs,
+			  .help = "measure N CPUs at once" },
+	[OPTION_DURATION] = { .name = "duration",
+			      .argument = "TIME",
+			      .take = take_duration,
+			      .help = "how long, such as 30s, 10m or 2h; 1m by default" },
+	[OPTION_LOAD] = { .name = "load", .help = "keep a competing thread on each CPU" },
+	[OPTION_BASELINE] = { .name = "baseline",
+			      .argument = "FILE",
+			      .take = take_baseline,
+			      .help = "say what has changed since this report" },
+	[OPTION_TABLES] = { .name = "tables",
+			    .argument = "FILE",
+			    .take = take_tables,
+			    .help = "rows that add to or replace the built-in ones" },
+	[OPTION_CORE] = { .name = "core",
+			  .argument = "NAME",
+			  .take = take_core,
+			  .help = "treat the CPUs as this core" },
+	[OPTION_EVENT] = { .name = "event",
+			   .argument = "[PMU/]ROLE=CONFIG",
+			   .take = take_event,
+			   .help = "another encoding for a role: 0x11c4, 0xc4-0xc6" },
+	[OPTION_RR_VERSION] = { .name = "rr-version",
+				.argument = "X.Y|master",
+				.take = take_rr_version,
+				.help = "judge for this rr; by default the one on PATH, or else "
+					"the newest release known" },
+	[OPTION_LABEL] = { .name = "label",
+			   .argument = "TEXT",
+			   .take = take_label,
+			   .help = "name this machine in the report" },
+	[OPTION_FORMAT] = { .name = "format",
+			    .argument = "FORMAT",
+			    .take = take_format,
+			    .help = "" },
+	[OPTION_OUTPUT] = { .name = "output",
+			    .argument = "FILE",
+			    .letter = 'o',
+			    .take = take_output,
+			    .help = "write to FILE, whole or not at all" },
+	[OPTION_VERBOSE] = { .name = "verbose",
+			     .letter = 'v',
+			     .help = "show everything, down to each value read" },
+	[OPTION_QUIET] = { .name = "quiet",
+			   .letter = 'q',
+			   .help = "no text and no progress; the exit status tells" },
+	[OPTION_HELP] = { .name = "help", .letter = 'h', .help = "show this help" },
+	[OPTION_VERSION] = { .name = "version", .letter = 'V', .help = "show the version" },
+};

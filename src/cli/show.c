@@ -1,0 +1,26 @@
+#include "cli/command.h"
+
+static enum status run_show(struct invocation *invocation)
+{
+	enum status status = STATUS_USAGE;
+	struct saved saved;
+
+	if (saved_load(&saved, invocation, invocation->operands[0], &invocation->error))
+		status = deliver_verdict(invocation, &saved.verdict);
+	saved_free(&saved);
+	return status;
+}
+
+const struct command show_command = {
+	.name = "show",
+	.operands = "FILE",
+	.summary = "judge a saved report again, on any machine",
+	.description =
+		"Judges the readings in a saved report again, trusting none of its verdicts, and "
+		"exits as the sweep would have. FILE may be - for standard input.",
+	.example = "pmucheck show node7.json --verbose",
+	.options = TAKES(TABLES) | TAKES(RR_VERSION) | TAKES_OUTPUT,
+	.least_operands = 1,
+	.most_operands = 1,
+	.run = run_show,
+};

@@ -1,0 +1,150 @@
+/* The steps of every command that looks at this machine: discover, measure, judge. */
+#include "measure/sweep.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+#include "cli/command.h"
+#include "os/host.h"
+
+#define PIPE_PROGRESS_SECONDS 60
+
+static bool progress_shown;
+
+static void no_progress(const struct progress *progress)
+{
+	(void)progress;
+}
+
+/* On a terminal, one line that is rewritten; in a log, a line for each minute of a soak. */
+static void show_progress(const struct progress *progress)
+{
+	static int64_t logged = -1;
+	int64_t left = progress->soak_seconds_left;
+	bool terminal = host_is_terminal(stderr);
+
+	if (!terminal && (left <= 0 || (logged >= 0 && logged - left < PIPE_PROGRESS_SECONDS)))
+		return;
+	logged = left;
+	progress_shown = terminal;
+	if (left < 0)
+		fprintf(stderr, "\rpmucheck: %zu of %zu CPUs done\033[K", progress->cpus_done,
+			progress->cpus);
+	else
+		fprintf(stderr,
+			"%spmucheck: soaking %zu CPU%s, %" PRId64
+			":%02d:%02d left; Ctrl-C ends it early%s",
+			terminal ? "\r" : "", progress->cpus, plural(progress->cpus), left / 3600,
+			(int)(left / 60 % 60), (int)(left % 60), terminal ? "\033[K" : "\n");
+}
+
+static bool overrides_need_counters(const struct overrides *overrides)
+{
+	for (enum role role = 0; role <= ROLE_TICKS; role++)
+		if (overrides->required[role])
+			return true;
+	return overrides->event_count;
+}
+
+bool choose_checks(struct invocation *invocation)
+{
+	struct request *request = &invocation->evidence.request;
+	bool any = false, counters = overrides_need_counters(&request->overrides);
+
+	for_each_check(check) {
+		bool wanted = GIVEN(invocation, ONLY) ? invocation->only[check]
+						      : check_info[check].level <= request->level;
+
+		if (request->required[check] && invocation->skip[check])
+			return error_set(&invocation->error,
+					 "the check %s is both required and skipped",
+					 check_names[check]);
+		request->checks[check] |=
+			(wanted || request->required[check]) && !invocation->skip[check];
+		any |= request->checks[check];
+		counters |= request->checks[check] && check != CHECK_BREAKPOINT;
+	}
+	request->checks[CHECK_BASELINE] = counters;
+	return any || error_set(&invocation->error, "--skip leaves no check to run");
+}
+
+static bool choose_cpus(struct invocation *invocation)
+{
+	const struct machine *machine = &invocation->evidence.machine;
+	struct cpuset *cpus = &invocation->evidence.request.cpus, present = { 0 };
+
+	for (size_t i = 0; i < machine->cpu_count; i++)
+		cpuset_add(&present, machine->cpus[i].number);
+	if (invocation->all_cpus)
+		*cpus = present;
+	else if (!GIVEN(invocation, CPUS))
+		machine_cpus_that_are(machine, CPU_USABLE, CPU_USABLE, cpus);
+	cpuset_for_each(cpu, cpus)
+		if (!cpuset_has(&present, cpu))
+			return error_set(&invocation->error,
+					 "--cpus: there is no CPU %d; this machine has %.200s", cpu,
+					 text_cpus(&invocation->arena, &present));
+	return cpuset_count(cpus) ||
+	       error_set(&invocation->error, "cannot tell which CPUs this process may use");
+}
+
+static bool check_override_pmus(struct invocation *invocation)
+{
+	const struct machine *machine = &invocation->evidence.machine;
+	const struct overrides *overrides = &invocation->evidence.request.overrides;
+	const char *names[MAX_PMUS];
+
+	for (size_t i = 0; i < machine->pmu_count; i++)
+		names[i] = machine->pmus[i].name;
+	for (size_t i = 0; i < overrides->event_count; i++)
+		if (overrides->events[i].pmu &&
+		    text_choose("PMU", overrides->events[i].pmu, names, machine->pmu_count,
+				&invocation->error) < 0)
+			return error_prefix(&invocation->error, "--event");
+	return true;
+}
+
+static const char *now_in_utc(struct arena *arena)
+{
+	time_t now = (time_t)os_wall_time();
+	char text[64] = "";
+	struct tm parts;
+
+	if (gmtime_r(&now, &parts))
+		strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", &parts);
+	return arena_copy(arena, text);
+}
+
+bool measure_machine(struct invocation *invocation)
+{
+	struct evidence *evidence = &invocation->evidence;
+	bool opens_events = evidence->request.checks[CHECK_BASELINE] ||
+			    evidence->request.checks[CHECK_BREAKPOINT];
+
+	/* The kernel takes tens of milliseconds over a first event; the tables are read meanwhile.
+	 */
+	if (opens_events)
+		os_survey_begin();
+	evidence->version = PACKAGE_VERSION;
+	evidence->time = now_in_utc(&evidence->arena);
+	machine_discover(&evidence->machine, &evidence->arena);
+	bool ready = evidence_load_tables(evidence, &invocation->tables, &invocation->error) &&
+		     choose_cpus(invocation) && check_override_pmus(invocation);
+
+	if (opens_events)
+		os_survey_end(&evidence->machine.environment.survey);
+	ready = ready && sweep_run(evidence, &invocation->tables,
+				   GIVEN(invocation, QUIET) ? no_progress : show_progress,
+				   &invocation->error);
+	if (progress_shown)
+		fputs("\r\033[K", stderr);
+	return ready;
+}
+
+bool sweep_and_judge(struct invocation *invocation)
+{
+	if (!measure_machine(invocation))
+		return false;
+	judge(&invocation->verdict, &invocation->evidence, &invocation->tables);
+	return true;
+}

@@ -1,0 +1,16 @@
+/* The runner: threads that visit the selected CPUs and fill the evidence. */
+#ifndef PMUCHECK_SWEEP_H
+#define PMUCHECK_SWEEP_H
+
+#include "evidence/evidence.h"
+
+struct progress {
+	size_t cpus_done, cpus;
+	int64_t soak_seconds_left; /* -1 until a soak begins */
+};
+
+/* With no check in the request, it only identifies the CPUs. */
+bool sweep_run(struct evidence *evidence, const struct tables *tables,
+	       void (*show_progress)(const struct progress *progress), struct error *error);
+
+#endif

@@ -1,0 +1,152 @@
+#include "report/comparison.h"
+
+#include "report/layout.h"
+
+#define MAX_NAMES_OF_NORM 6
+
+static const char *or_none(const char *text)
+{
+	return text ? text : "none";
+}
+
+static void print_names(const struct view *view, const struct group *group, bool is_norm)
+{
+	size_t shown = is_norm && !view->verbose && group->count > MAX_NAMES_OF_NORM
+			       ? MAX_NAMES_OF_NORM
+			       : group->count;
+	struct text_stream names;
+
+	fprintf(text_open(&names), "%s%zu machine%s, %s:", is_norm ? "" : "Odd: ", group->count,
+		plural(group->count),
+		group->outcome == OUTCOME_FAIL ? "FAIL" : outcome_names[group->outcome]);
+	for (size_t i = 0; i < shown; i++)
+		fprintf(names.file, "%s %s", i ? "," : "", group->names[i]);
+	if (shown < group->count)
+		fprintf(names.file, " and %zu more", group->count - shown);
+	print_wrapped(view->out, "", text_close(view->arena, &names));
+}
+
+static void print_norm(const struct view *view, const struct group *norm)
+{
+	static const char *const always[] = { "CPUs",	"core",	     "PMU",
+					      "kernel", "microcode", "hypervisor" };
+	const char *name;
+	json_t *value;
+
+	print_names(view, norm, true);
+	json_object_foreach(norm->traits, name, value)
+		if (view->verbose || text_index(name, always, ARRAY_SIZE(always)) >= 0 ||
+		    text_starts(name, "fault ") || text_starts(name, "blocked "))
+			print_wrapped(view->out, "  ",
+				      text_join(view->arena, name, ": ", json_string_value(value)));
+	if (norm->skid.high >= 0)
+		fprintf(view->out, "  skid: %s\n", range_words(view->arena, norm->skid));
+}
+
+static void print_differences(const struct view *view, const struct difference *differences,
+			      size_t count, const char *other)
+{
+	for (size_t i = 0; i < count; i++)
+		print_wrapped(view->out, "  ",
+			      arena_printf(view->arena, "%s: %s (%s: %s)", differences[i].trait,
+					   or_none(differences[i].to), other,
+					   or_none(differences[i].from)));
+}
+
+static void print_groups(const struct view *view, const struct fleet *fleet)
+{
+	size_t machines[OUTCOME_COUNT] = { 0 };
+
+	for (size_t i = 0; i < fleet->group_count; i++) {
+		const struct group *group = &fleet->groups[i];
+		size_t count;
+		const struct difference *differences =
+			traits_differ(view->arena, fleet->groups->traits, group->traits, &count);
+
+		if (i)
+			print_names(view, group, false);
+		else
+			print_norm(view, group);
+		print_differences(view, differences, count, "first group");
+		fputc('\n', view->out);
+		machines[group->outcome] += group->count;
+	}
+	fprintf(view->out, "%zu machine%s in %zu group%s: %zu pass, %zu fail, %zu unmeasured.\n",
+		fleet->machines, plural(fleet->machines), fleet->group_count,
+		plural(fleet->group_count), machines[OUTCOME_PASS], machines[OUTCOME_FAIL],
+		machines[OUTCOME_UNMEASURED]);
+}
+
+static void print_changes(const struct view *view, const struct fleet *fleet)
+{
+	size_t worse = 0;
+
+	for (size_t i = 0; i < fleet->change_count; i++) {
+		const struct change *change = &fleet->changes[i];
+
+		fprintf(view->out, "%s: %s\n", change->name,
+			*change->worse	? "WORSE"
+			: change->count ? "changed, and no worse"
+					: "unchanged");
+		print_wrapped(view->out, "  ", change->worse);
+		print_differences(view, change->differences, change->count, "was");
+		worse += *change->worse != '\0';
+	}
+	fprintf(view->out, "\n%zu of %zu got worse than the baseline.\n", worse,
+		fleet->change_count);
+}
+
+void render_fleet_text(const struct view *view, const struct fleet *fleet)
+{
+	if (fleet->change_count)
+		print_changes(view, fleet);
+	else
+		print_groups(view, fleet);
+}
+
+static json_t *json_differences(const struct difference *differences, size_t count)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < count; i++)
+		json_array_append_new(
+			array, json_pack("{ss ss? ss?}", "trait", differences[i].trait, "from",
+					 differences[i].from, "to", differences[i].to));
+	return array;
+}
+
+static json_t *json_group(struct arena *arena, const struct group *norm, const struct group *group)
+{
+	json_t *names = json_array();
+	size_t count;
+	const struct difference *differences =
+		traits_differ(arena, norm->traits, group->traits, &count);
+
+	for (size_t i = 0; i < group->count; i++)
+		json_array_append_new(names, json_string(group->names[i]));
+	return json_pack("{so ss sO so}", "machines", names, "verdict",
+			 outcome_names[group->outcome], "traits", group->traits, "differences",
+			 json_differences(differences, count));
+}
+
+void render_fleet_json(const struct view *view, const struct fleet *fleet)
+{
+	json_t *groups = json_array(), *changes = json_array();
+
+	for (size_t i = 0; i < fleet->group_count; i++)
+		json_array_append_new(groups,
+				      json_group(view->arena, fleet->groups, &fleet->groups[i]));
+	for (size_t i = 0; i < fleet->change_count; i++) {
+		const struct change *change = &fleet->changes[i];
+
+		json_array_append_new(
+			changes,
+			json_pack("{ss sb ss so}", "machine", change->name, "worse",
+				  *change->worse != '\0', "why", change->worse, "differences",
+				  json_differences(change->differences, change->count)));
+	}
+	print_json(view->out,
+		   json_pack("{ss si ss sb so so}", "format", "pmucheck-comparison", "version", 1,
+			     "verdict", outcome_names[fleet->outcome], "worse", fleet->worse,
+			     "groups", groups, "changes", changes));
+}

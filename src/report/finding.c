@@ -1,0 +1,43 @@
+/* One finding in words. */
+#include "report/summary.h"
+
+#define INDENT "      "
+
+const char *finding_title(struct arena *arena, const struct finding *finding)
+{
+	const char *cpus = text_cpus(arena, &finding->cpus);
+
+	if (finding->pmu)
+		return arena_printf(arena, "%s (%s): %s", cpus, finding->pmu->name,
+				    finding->headline);
+	return arena_printf(arena, "%s: %s", cpus, finding->headline);
+}
+
+const char *finding_message(struct arena *arena, const struct finding *finding)
+{
+	const char *title = finding_title(arena, finding);
+
+	return *finding->detail ? text_join(arena, title, "\n", finding->detail) : title;
+}
+
+void print_finding(const struct view *view, const struct finding *finding, enum depth depth)
+{
+	static const char *const leads[SEVERITY_COUNT] = { "FAIL  ", "STOP  ", "note  " };
+	static const char *const colours[SEVERITY_COUNT] = { "\033[1;31m", "\033[1;33m", "" };
+	enum severity severity = finding->cause->severity;
+	bool colour = view->colour && *colours[severity];
+	bool only_rr = severity == SEVERITY_NOTE && finding->blocks_rr;
+
+	fputs(colour ? colours[severity] : "", view->out);
+	print_wrapped(view->out, only_rr ? "rr    " : leads[severity],
+		      arena_printf(view->arena, "%s [%s]", finding_title(view->arena, finding),
+				   finding->cause->id));
+	fputs(colour ? "\033[0m" : "", view->out);
+	if (depth >= DEPTH_EVIDENCE)
+		print_wrapped(view->out, INDENT, finding->detail);
+	if (depth >= DEPTH_REMEDY && *finding->remedy)
+		print_wrapped(view->out, INDENT,
+			      arena_printf(view->arena, "Fix: %s", finding->remedy));
+	if (finding->reproduce)
+		fprintf(view->out, INDENT "Again: %s\n", finding->reproduce);
+}

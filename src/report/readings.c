@@ -1,0 +1,62 @@
+/* --verbose: every expected and measured value. */
+#include <inttypes.h>
+
+#include "report/summary.h"
+
+static void print_experiment(FILE *out, struct arena *arena, const struct series *series)
+{
+	fprintf(out, "  %s", series->trial);
+	if (series->role < ROLE_COUNT || series->encoding.config)
+		fprintf(out, " %s", encoding_text(arena, series->encoding));
+	if (series->probe)
+		fprintf(out, " %s", series->probe->name);
+	if (series->iterations)
+		fprintf(out, " x %" PRId64, series->iterations);
+	if (series->period)
+		fprintf(out, ", period %" PRId64, series->period);
+	if (series->slot)
+		fprintf(out, " #%" PRId64, series->slot);
+}
+
+static void print_result(FILE *out, struct arena *arena, const struct series *series,
+			 const struct expectation *expected)
+{
+	fputc(':', out);
+	if (expected->known)
+		fprintf(out, " expected %s,", range_words(arena, expected->range));
+	for (size_t i = 0; i < series->bin_count; i++)
+		fprintf(out, "%s %s (%" PRId64 "x)", i ? "," : " got",
+			range_words(arena,
+				    (struct range){ series->bins[i].low, series->bins[i].high }),
+			series->bins[i].times);
+	if (series->halt)
+		fprintf(out, " %s", halt_names[series->halt]);
+	else if (!series->bin_count)
+		fputs(" none", out);
+	if (series->error)
+		fprintf(out, " (%s)", errno_name(arena, series->error));
+	fputc('\n', out);
+}
+
+void print_readings(const struct view *view, const struct verdict *verdict)
+{
+	for (size_t i = 0; i < verdict->cpu_count; i++) {
+		const struct cpu_verdict *cpu = &verdict->cpus[i];
+		const struct record *record = evidence_record(verdict->evidence, cpu->cpu);
+		struct arena arena = { 0 };
+
+		for_each_series(series, record) {
+			if (series == record->series || series->check != series[-1].check ||
+			    series->role != series[-1].role)
+				fprintf(view->out, "CPU %d, %s%s%s\n", cpu->cpu->number,
+					check_names[series->check],
+					series->role < ROLE_COUNT ? ", " : "",
+					series->role < ROLE_COUNT ? role_names[series->role] : "");
+			print_experiment(view->out, &arena, series);
+			print_result(view->out, &arena, series,
+				     &cpu->expected[series - record->series]);
+		}
+		arena_free(&arena);
+	}
+	fputc('\n', view->out);
+}

@@ -1,0 +1,38 @@
+/* The output formats. Each has a render_NAME in a file of that name. */
+#ifndef PMUCHECK_REPORT_H
+#define PMUCHECK_REPORT_H
+
+#include "judge/verdict.h"
+
+/* Name, and the file extension that implies it. */
+#define FORMATS(X)                                                                                 \
+	X(text, ".txt")                                                                            \
+	X(json, ".json")                                                                           \
+	X(markdown, ".md")                                                                         \
+	X(tap, ".tap")                                                                             \
+	X(junit, ".xml")
+
+struct view {
+	FILE *out;
+	struct arena *arena;
+	bool verbose, colour;
+};
+
+typedef void renderer(const struct view *view, const struct verdict *verdict);
+
+#define FORMAT_ENUMERATOR(name, extension) FORMAT_##name,
+enum format {
+	FORMATS(FORMAT_ENUMERATOR) FORMAT_COUNT
+};
+
+#define FORMAT_FUNCTION(name, extension) renderer render_##name;
+FORMATS(FORMAT_FUNCTION)
+
+extern const char *const format_names[FORMAT_COUNT];
+extern const char *const format_extensions[FORMAT_COUNT];
+extern renderer *const renderers[FORMAT_COUNT];
+
+/* What `identify` and `preflight` print. */
+renderer render_identity_text, render_identity_json, render_preflight;
+
+#endif

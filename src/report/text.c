@@ -1,0 +1,84 @@
+/* The text format, for a terminal of 80 columns. */
+#include <stdlib.h>
+
+#include "report/summary.h"
+
+static void print_verdict_cell(const struct view *view, const char *word)
+{
+	const char *colour = text_equal(word, "pass")	? "32"
+			     : text_equal(word, "FAIL") ? "1;31"
+							: "33";
+
+	if (view->colour && !text_equal(word, "verdict"))
+		fprintf(view->out, "\033[%sm%s\033[0m\n", colour, word);
+	else
+		fprintf(view->out, "%s\n", word);
+}
+
+/* Where long names would not fit beside the results, they head their rows instead. */
+static const char **lift_names(struct arena *arena, struct table *table)
+{
+	const char **names = arena_array(arena, table->count, sizeof(*names));
+
+	if (table_width(table) <= SCREEN_WIDTH)
+		return names;
+	for (size_t row = 1; row < table->count; row++)
+		names[row] = arena_printf(arena, "%s, %s:", table->rows[row][COLUMN_PMU],
+					  table->rows[row][COLUMN_CORE]);
+	table_drop_column(table, COLUMN_CORE);
+	table_drop_column(table, COLUMN_PMU);
+	return names;
+}
+
+static void print_cpus(const struct view *view, const struct verdict *verdict)
+{
+	struct table table = summary_table(view->arena, verdict);
+	const char **names = lift_names(view->arena, &table);
+
+	for (size_t row = 0; row < table.count; row++) {
+		if (row && !text_equal(names[row], names[row - 1]))
+			fprintf(view->out, "%s\n", names[row]);
+		table_print_cells(view->out, &table, row, table.columns - 1);
+		print_verdict_cell(view, table.rows[row][table.columns - 1]);
+	}
+	free(table.rows);
+}
+
+/* A note that stops nothing gets its title only, unless more is asked for. */
+static void print_findings(const struct view *view, const struct verdict *verdict)
+{
+	bool after_brief = false;
+
+	for (size_t i = 0; i < verdict->finding_count; i++) {
+		const struct finding *finding = &verdict->findings[i];
+		bool brief = finding_is_minor(finding) && !view->verbose;
+
+		/* The closing line says as much. */
+		if (text_equal(finding->cause->id, "rr-not-checked"))
+			continue;
+		if (!after_brief)
+			fputc('\n', view->out);
+		print_finding(view, finding, brief ? DEPTH_TITLE : DEPTH_REMEDY);
+		after_brief = brief;
+	}
+}
+
+void render_text(const struct view *view, const struct verdict *verdict)
+{
+	const struct evidence *evidence = verdict->evidence;
+	const char *overrides = request_overrides_text(view->arena, &evidence->request, NULL);
+
+	if (evidence->label)
+		fprintf(view->out, "%s\n\n", evidence->label);
+	if (view->verbose)
+		print_readings(view, verdict);
+	print_cpus(view, verdict);
+	print_soak(view, verdict);
+	print_findings(view, verdict);
+	fputc('\n', view->out);
+	print_wrapped(view->out, "", summary_count(view->arena, verdict));
+	print_wrapped(view->out, "", summary_coverage(view->arena, verdict));
+	if (*overrides)
+		print_wrapped(view->out, "", arena_printf(view->arena, "With%s", overrides));
+	print_wrapped(view->out, "", summary_rr(view->arena, verdict));
+}
