@@ -54,7 +54,7 @@ struct invocation {
 	struct verdict verdict;
 };
 
-#define GIVEN(invocation, option) (((invocation)->given & TAKES(option)) != 0)
+#define GIVEN(invocation, option) (((invocation)->given >> OPTION_##option & 1) != 0)
 
 struct command {
 	const char *name, *operands, *summary, *description, *example;
