@@ -56,11 +56,22 @@ bool load_user_table(struct request *request, struct arena *arena, const char *p
 	return true;
 }
 
+static bool has_same_tables(const struct request *a, const struct request *b)
+{
+	bool same = a->table_count == b->table_count;
+
+	for (size_t i = 0; same && i < a->table_count; i++)
+		same = json_equal(a->tables[i].document, b->tables[i].document);
+	return same;
+}
+
 static bool lay_over(struct request *request, const struct request *given, struct error *error)
 {
 	if (request->table_count + given->table_count > MAX_USER_TABLES)
 		return error_set(error, "with its own, more than %d tables", MAX_USER_TABLES);
-	for (size_t i = 0; i < given->table_count; i++) {
+	/* The tables that it was measured with, given again, change nothing. */
+	for (size_t i = has_same_tables(request, given) ? given->table_count : 0;
+	     i < given->table_count; i++) {
 		request->tables[request->table_count++] = given->tables[i];
 		json_incref(given->tables[i].document);
 	}

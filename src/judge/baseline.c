@@ -43,7 +43,9 @@ static void judge_halted(struct inquiry *inquiry, const struct series *series, b
 {
 	const struct gauge *gauge = inquiry_gauge(inquiry, series);
 
-	if (!gauge || !any_counts || !is_unsupported(inquiry, series)) {
+	/* An event that like CPUs have is not one that this machine lacks. */
+	if (!gauge || !any_counts || !is_unsupported(inquiry, series) ||
+	    peers_count(&inquiry->peers[series->role])) {
 		inquiry_has(inquiry, series);
 		return;
 	}

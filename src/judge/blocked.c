@@ -113,12 +113,6 @@ static void report_busy(struct inquiry *inquiry, const struct series *series)
 		.gauge = inquiry_gauge(inquiry, series),
 	};
 
-	if (series->check == CHECK_BREAKPOINT) {
-		claim.headline = "others hold the debug registers";
-		claim.tags = "debug-registers";
-		inquiry_report(inquiry, claim);
-		return;
-	}
 	if (series_done(free))
 		claim.headline = inquiry_printf(
 			inquiry, "others hold the counters: %" PRId64 " free", series_min(free));
@@ -141,7 +135,7 @@ static void report_open(struct inquiry *inquiry, const struct series *series)
 {
 	if (is_denial(inquiry, series))
 		report_denied(inquiry, series->error);
-	else if (series->error == EBUSY || series->error == ENOSPC)
+	else if (series->error == EBUSY)
 		report_busy(inquiry, series);
 	else if (!inquiry->cpu->pmu && is_unsupported(inquiry, series))
 		report_no_pmu(inquiry);

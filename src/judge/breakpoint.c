@@ -1,4 +1,6 @@
 /* breakpoint: the control. A debug register counts the stores of `volatile-match`. */
+#include <errno.h>
+
 #include "judge/inquiry.h"
 
 static void judge_stores(struct inquiry *inquiry, const struct series *series)
@@ -28,11 +30,12 @@ void judge_breakpoint(struct inquiry *inquiry)
 
 	if (inquiry->machine->environment.survey.killed)
 		report_denied(inquiry, 0);
-	if (is_unsupported(inquiry, last)) {
+	/* ENOSPC is the answer both where all are taken and where there are none. */
+	if (is_unsupported(inquiry, last) || (last && last->error == ENOSPC)) {
 		CLAIM(inquiry, .cause = "breakpoint-unavailable",
-		      .headline = inquiry_printf(inquiry,
-						 "the kernel offers no hardware watchpoint (%s)",
-						 errno_name(inquiry->scratch, last->error)),
+		      .headline = inquiry_printf(
+			      inquiry, "the kernel has no hardware watchpoint to spare (%s)",
+			      errno_name(inquiry->scratch, last->error)),
 		      .machine_wide = true);
 		return;
 	}

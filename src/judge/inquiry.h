@@ -12,6 +12,11 @@ struct peers {
 	int sharing;
 };
 
+static inline bool peers_count(const struct peers *peers)
+{
+	return peers->right || peers->wrong;
+}
+
 struct inquiry {
 	struct verdict *verdict;
 	const struct evidence *evidence;

@@ -148,7 +148,7 @@ static void judge_silent(struct inquiry *inquiry, const struct gauge *gauge, str
 	const char *name = gauge_words(inquiry, gauge);
 	struct claim claim = { .gauge = gauge };
 
-	if (peers->right + peers->wrong) {
+	if (peers_count(peers)) {
 		claim.cause = "undercount";
 		claim.headline =
 			inquiry_printf(inquiry, "%s read 0, although like CPUs count them", name);

@@ -10,7 +10,9 @@ static void judge_generic(struct inquiry *inquiry, const struct series *series)
 {
 	const struct gauge *instructions = &inquiry->subject->gauges.of[ROLE_INSTRUCTIONS];
 
-	if (counts(series))
+	if (counts(series) && instructions->settled)
+		judge_series(inquiry, series, MANNER_DETOUR, "when opened as the generic event");
+	else if (counts(series))
 		inquiry_conclude(inquiry, OUTCOME_PASS);
 	else if (series && series->halt == HALT_NOT_RUNNING &&
 		 counts(inquiry_find(inquiry, "own-pmu")))

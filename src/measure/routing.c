@@ -16,6 +16,8 @@ static bool take_generic(struct visit *visit, const char *trial, uint64_t type,
 	counter.attr.type = PERF_TYPE_HARDWARE;
 	counter.attr.cpu = -1;
 	counter.waiting = waiting;
+	counter.gauge = &visit->gauges.of[ROLE_INSTRUCTIONS];
+	counter.manner = MANNER_DETOUR;
 	return counter_take_once(&counter, &run, 1);
 }
 
