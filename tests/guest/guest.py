@@ -32,8 +32,8 @@ step() {
     (eval "$2") >/out/$1.out 2>/out/$1.err
     echo $? >/out/$1.status
     setting event_paranoid 3
-    setting user_access 0
-} 2>/dev/null
+    [ ! -e /proc/sys/kernel/perf_user_access ] || setting user_access 0
+}
 """
 
 

@@ -15,7 +15,10 @@ class Lab(Machine):
             self.assertEqual(run.check(check), {0: "pass"}, check)
 
     def test_a_soak_finds_no_error(self) -> None:
-        self.passed("soak")
+        soak = self.passed("soak").by_cpu("soak")[0]
+        self.assertEqual((soak["errors"], soak["overflow_errors"]), (0, 0))
+        self.assertGreater(soak["windows"], 1000)
+        self.assertGreater(soak["overflows"], 0)
 
 
 if __name__ == "__main__":

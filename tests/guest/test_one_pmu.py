@@ -17,6 +17,8 @@ class OnePmu(Machine):
         "denied": AS_USER,
         "paranoid-2": f"setting event_paranoid 2; {AS_USER}",
         "paranoid-1": f"setting event_paranoid 1; {AS_USER}",
+        "discover": "json discover",
+        "drafted": "pmucheck discover --quiet -o draft.json && json --tables draft.json",
         "spinner": "while :; do :; done & json; status=$?; kill $!; exit $status",
     }
 
@@ -28,7 +30,22 @@ class OnePmu(Machine):
         self.assertEqual(run.by_cpu("core"), {0: "neoverse-n1"})
         self.assertEqual(list(run.by_pmu("verdict").values()), ["pass"])
 
-    def test_instructions_are_exact_without_excuse(self) -> None:
+    def test_instructions_are_exact_on_every_probe(self) -> None:
+        report = self.runs["sweep"].report
+        grid = [probe for probe in report["probes"] if not probe["special"]]
+        self.assertEqual(grid[0]["name"], "volatile-match")
+        for probe in grid:
+            wanted = {"trial": "alone", "role": "instructions", "probe": probe["name"]}
+            lowest = {
+                row["iterations"]: min(reading[0] for reading in row["results"][0]["readings"])
+                for row in report["evidence"]
+                if wanted.items() <= row.items()
+            }
+            once, each = sum(probe["once"].values()), sum(probe["each"].values())
+            self.assertGreaterEqual(len(lowest), 3, probe["name"])
+            self.assertEqual(lowest, {n: once + n * each for n in lowest}, probe["name"])
+
+    def test_no_note_excuses_a_count(self) -> None:
         excuses = {"constant-offset", "unconfirmed-expectation", "known-erratum"}
         self.assertEqual(self.runs["sweep"].causes("note") & excuses, set())
 
@@ -71,6 +88,19 @@ class OnePmu(Machine):
 
     def test_paranoid_1_suits_rr(self) -> None:
         self.assertNotIn("rr-paranoid", self.passed("paranoid-1").report["rr"]["blockers"])
+
+    def test_discover_finds_that_0x8_counts_everything_and_0x21_nothing(self) -> None:
+        run = self.runs["discover"]
+        self.assertEqual(run.status, 0, run)
+        (pmu,) = run.report["pmus"]
+        weights = {event["config"]: event["weights"] for event in pmu["events"]}
+        classes = {c for probe in self.runs["sweep"].report["probes"] for c in probe["each"]}
+        self.assertEqual(weights["0x8"], dict.fromkeys(classes, 1))
+        self.assertEqual(weights["0x21"], dict.fromkeys(classes, 0))
+        self.assertEqual(pmu["best"], {"instructions": "0x8"})
+
+    def test_the_table_that_discover_drafts_passes(self) -> None:
+        self.passed("drafted")
 
     def test_a_spinning_neighbour_raises_no_alarm(self) -> None:
         self.passed("spinner")
