@@ -37,6 +37,10 @@ include tests/stepping/Makemodule.am
 include tests/data/Makemodule.am
 include tests/model/Makemodule.am
 include tests/fleet/Makemodule.am
+include bench/Makemodule.am
+include tests/unit/Makemodule.am
+include tests/bite/Makemodule.am
+include tests/fuzz/Makemodule.am
 
 tally = $(top_srcdir)/build-aux/tally $(TEST_LOGS)
 

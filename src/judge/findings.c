@@ -46,7 +46,9 @@ static struct finding *find_like(const struct verdict *verdict, const struct fin
 	for (size_t i = 0; i < verdict->finding_count; i++) {
 		struct finding *finding = &verdict->findings[i];
 
-		if (finding->cause == wanted->cause && finding->pmu == wanted->pmu &&
+		/* A fault is a PMU's own; a note that holds for several is said once. */
+		if (finding->cause == wanted->cause &&
+		    (finding->pmu == wanted->pmu || wanted->cause->severity == SEVERITY_NOTE) &&
 		    finding->blocks_rr == wanted->blocks_rr &&
 		    (verdict->finding_count > MANY_FINDINGS ||
 		     (text_equal(finding->headline, wanted->headline) &&
@@ -92,6 +94,8 @@ void inquiry_report(struct inquiry *inquiry, struct claim claim)
 
 	if (!finding)
 		finding = add_finding(inquiry->verdict, &draft);
+	if (finding->pmu != draft.pmu)
+		finding->pmu = NULL;
 	cpuset_add(&finding->cpus, inquiry->cpu->number);
 	subject->fit_for_rr &= !draft.blocks_rr;
 	if (cause->severity == SEVERITY_NOTE)

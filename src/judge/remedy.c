@@ -57,6 +57,7 @@ static const char *finding_tags(struct verdict *verdict, const struct finding *f
 static void print_filled(FILE *out, struct verdict *verdict, const struct finding *finding,
 			 const char *text)
 {
+	const struct pmu *pmu = machine_cpu(&verdict->evidence->machine, finding->example_cpu)->pmu;
 	struct arena *arena = &verdict->arena;
 	static const char *const names[] = { "{cpus}", "{cpu}",	  "{fit}",
 					     "{pmu}",  "{value}", "{paranoid}" };
@@ -64,7 +65,7 @@ static void print_filled(FILE *out, struct verdict *verdict, const struct findin
 		text_cpu_list(arena, &finding->cpus),
 		arena_printf(arena, "%d", finding->example_cpu),
 		text_cpu_list(arena, &verdict->rr.cpus),
-		finding->pmu ? finding->pmu->name : "cpu",
+		pmu ? pmu->name : "cpu",
 		finding->value ? finding->value : "",
 		arena_printf(arena, "%d", rr_paranoid_needed(verdict)),
 	};

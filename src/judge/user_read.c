@@ -61,8 +61,7 @@ static void note_disabled(struct inquiry *inquiry)
 	CLAIM(inquiry, .cause = "user-read-disabled",
 	      .headline = has_switch ? "reading counters from user space is turned off"
 				     : "this PMU's driver offers no reading from user space",
-	      .tags = has_switch ? "switch" : NULL,
-	      .machine_wide = inquiry->machine->arch != ARCH_X86_64);
+	      .tags = has_switch ? "switch" : NULL, .machine_wide = true);
 }
 
 static void report_mismatch(struct inquiry *inquiry, const struct gauge *gauge,

@@ -1,0 +1,44 @@
+/* Runs a command, and prints its nanoseconds, peak kilobytes and exit status. Works in a guest. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static long long now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+int main(int argc, char **argv)
+{
+	struct rusage usage;
+	int status;
+
+	if (argc < 2) {
+		fputs("usage: stopwatch COMMAND [ARGUMENT]...\n", stderr);
+		return 2;
+	}
+	long long start = now();
+	pid_t child = fork();
+
+	if (!child) {
+		int nowhere = open("/dev/null", O_WRONLY);
+
+		dup2(nowhere, STDOUT_FILENO);
+		dup2(nowhere, STDERR_FILENO);
+		execvp(argv[1], argv + 1);
+		_exit(127);
+	}
+	if (child < 0 || wait4(child, &status, 0, &usage) < 0) {
+		perror("stopwatch");
+		return 2;
+	}
+	printf("%lld %ld %d\n", now() - start, usage.ru_maxrss,
+	       WIFEXITED(status) ? WEXITSTATUS(status) : -1);
+	return 0;
+}
