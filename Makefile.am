@@ -1,5 +1,6 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_srcdir)/src $(JANSSON_CFLAGS) $(CPUID_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -pthread
+ARFLAGS = cr
 
 # Each directory's Makemodule.am adds to these.
 bin_PROGRAMS =
