@@ -1,0 +1,79 @@
+"""No weight or encoding of data/ can be wrong without the model showing it.
+
+Each event goes through --tables as it is, which must be clean, and then once for every change.
+"""
+
+import json
+import unittest
+from collections.abc import Iterator
+
+from machines import CORES, EVENTS, MACHINES, Machine, Row, complaints, inexact_roles, require_model
+
+# An erratum excuses any mismatch. So these cores are played by a relative that has the same
+# encodings and counts exactly, and --require withdraws the excuse.
+WITHOUT_ERRATUM = {"arm-isb": "arm-little-v9", "apple-m1-m2": "apple-m3"}
+
+# Exactly these changes cannot be seen.
+UNSEEN = {
+    # No source gives its weight for any branch, so the count of all branches fits as well.
+    ("arctic-wolf-cond-7c4", "config 0xc4"),
+    # 0xc6 counts only system calls and interrupts. No source says that the two cancel on these
+    # cores, so the row leaves the first open and allows for the second: subtracting nothing fits.
+    ("amd-taken-near", "config 0xc4"),
+    ("amd-taken-near", "config 0xc4-0xc7"),
+}
+
+
+def machine_for(name: str) -> Machine:
+    machine = next(m for m in MACHINES if name in CORES[m.core()]["events"])
+    if inexact_roles(machine.core()):
+        return machine._replace(uarch=WITHOUT_ERRATUM.get(machine.uarch, machine.uarch))
+    return machine
+
+
+def count(machine: Machine, name: str, event: Row) -> Row:
+    table = {"format": "pmucheck-table", "version": 1, "events": {name: event}}
+    required = [f"--require={role}" for role in inexact_roles(machine.core())]
+    return machine.run("--only=count", "--tables=-", *required, stdin=json.dumps(table))
+
+
+def wrong_weights(event: Row, classes: list[str]) -> Iterator[tuple[str, Row]]:
+    for name in classes:
+        weight = event["weights"].get(name, 0)
+        if weight is not None:
+            wrong = weight - 1 if weight else 1
+            yield f"{name} {wrong}", {**event, "weights": {**event["weights"], name: wrong}}
+
+
+def wrong_encodings(event: Row, core: str) -> Iterator[tuple[str, Row]]:
+    """Each half with a slip in its last bit; the first half alone; and another role's event."""
+    halves = event["config"].split("-")
+    configs = {halves[0]}
+    for i, half in enumerate(halves):
+        configs.add("-".join([*halves[:i], hex(int(half, 16) ^ 1), *halves[i + 1 :]]))
+    configs.update(EVENTS[other]["config"] for other in CORES[core]["events"])
+    for config in sorted(configs - {event["config"]}):
+        yield f"config {config}", {**event, "config": config}
+
+
+class Events(unittest.TestCase):
+    def survivors(self, name: str) -> set[str]:
+        machine, event = machine_for(name), EVENTS[name]
+        clean = count(machine, name, event)
+        self.assertEqual((clean["verdict"], complaints(clean)), ("pass", set()))
+        classes = sorted({c for probe in clean["probes"] for c in probe["each"]})
+        self.assertEqual(len(classes), 11 if machine.arch == "aarch64" else 10)
+        mutants = [*wrong_weights(event, classes), *wrong_encodings(event, machine.core())]
+        print(f"{name} on {machine.core()}: {len(mutants)} changes")
+        return {change for change, row in mutants if not complaints(count(machine, name, row))}
+
+    def test_every_change_shows(self) -> None:
+        for name in EVENTS:
+            with self.subTest(name):
+                unseen = {change for event, change in UNSEEN if event == name}
+                self.assertEqual(self.survivors(name), unseen)
+
+
+if __name__ == "__main__":
+    require_model()
+    unittest.main(verbosity=2)

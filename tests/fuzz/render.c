@@ -1,0 +1,45 @@
+#include <string.h>
+
+#include "fuzz.h"
+#include "report/comparison.h"
+
+/* Whatever a stranger's file holds, it must not steer the reader's terminal. */
+static void render(renderer *print, const struct verdict *verdict, bool verbose)
+{
+	struct arena arena = { 0 };
+	struct text_stream stream;
+
+	print(&(struct view){ .out = text_open(&stream), .arena = &arena, .verbose = verbose },
+	      verdict);
+	const char *text = text_close(&arena, &stream);
+
+	REQUIRE(strlen(text) == stream.length && !strpbrk(text, "\a\b\r\033"));
+	arena_free(&arena);
+}
+
+static void render_compare(const struct view *view, const struct verdict *verdict)
+{
+	struct fleet fleet = { 0 };
+
+	fleet_add(&fleet, "node", verdict);
+	fleet_add_change(&fleet, "node", verdict, verdict);
+	fleet_sort(&fleet);
+	render_fleet_text(view, &fleet);
+	render_fleet_json(view, &fleet);
+	/* No machine is worse than itself. */
+	REQUIRE(!fleet.worse);
+	fleet_free(&fleet);
+}
+
+void judge_and_render(const struct evidence *evidence, const struct tables *tables)
+{
+	struct verdict verdict;
+
+	judge(&verdict, evidence, tables);
+	for (size_t format = 0; format < FORMAT_COUNT; format++)
+		render(renderers[format], &verdict, false);
+	render(render_text, &verdict, true);
+	render(render_preflight, &verdict, false);
+	render(render_compare, &verdict, false);
+	verdict_free(&verdict);
+}

@@ -1,0 +1,97 @@
+/* The solver recovers what an event counts from its readings, or refuses. */
+#include "judge/solve.h"
+#include "unit.h"
+
+#define SEEDS 50
+
+static const struct gauge gauge = { .event = { .id = "unknown", .encoding.config = 0xc4 } };
+static struct series cells[MAX_PROBES * GRID_LENGTHS];
+static struct bin bins[MAX_PROBES * GRID_LENGTHS];
+static struct record record = { .series = cells };
+static const struct probe *probes;
+static int weights[CLASS_COUNT], solved[CLASS_COUNT];
+
+static void take_window(const struct probe *probe, int64_t iterations, int64_t reading)
+{
+	for_each_class(c)
+		reading += weights[c] * (probe->mix.once[c] + iterations * probe->mix.each[c]);
+	bins[record.count] = (struct bin){ reading, reading, 1 };
+	cells[record.count] = (struct series){ .encoding = gauge.event.encoding,
+					       .trial = TRIAL_ALONE,
+					       .probe = probe,
+					       .iterations = iterations,
+					       .bins = &bins[record.count],
+					       .bin_count = 1 };
+	record.count++;
+}
+
+/* Runs the grid on a counter with random weights, an offset and a little noise. */
+static void measure(int seed)
+{
+	enum arch arch = seed % ARCH_COUNT;
+
+	random_seed(seed);
+	probes = probe_catalogue(arch);
+	record.count = 0;
+	for_each_class(c)
+		weights[c] = random_below(seed < SEEDS / 2 ? 2 : MAX_WEIGHT + 1);
+	if (arch == ARCH_X86_64)
+		weights[CLASS_COMPARE_BRANCH] = WEIGHT_UNKNOWN;
+	for (const struct probe *probe = probes; probe->name; probe++)
+		for (int64_t iterations = 100; iterations <= 10000 && !probe->special;
+		     iterations *= 10)
+			take_window(probe, iterations, 300 + random_below(MAX_OFFSET + 1));
+}
+
+static bool solve(void)
+{
+	return solve_weights(&gauge, &record, probes, solved);
+}
+
+static void add(size_t cell, int64_t amount)
+{
+	bins[cell].low = bins[cell].high += amount;
+}
+
+START_TEST(any_weights_are_recovered)
+{
+	measure(_i);
+	ck_assert(solve());
+	ck_assert_mem_eq(solved, weights, sizeof(weights));
+}
+END_TEST
+
+/* Every probe runs the same loop, so one more count in that of the first alone fits no weights. */
+START_TEST(a_slope_that_fits_no_other_probe_is_refused)
+{
+	measure(_i);
+	for (size_t i = 0; i < GRID_LENGTHS; i++)
+		add(i, cells[i].iterations);
+	ck_assert(!solve());
+}
+END_TEST
+
+START_TEST(a_reading_off_its_line_is_refused)
+{
+	measure(_i);
+	add((size_t)random_below((int)record.count), 2 * MAX_OFFSET + 1);
+	ck_assert(!solve());
+}
+END_TEST
+
+START_TEST(a_grid_with_a_probe_missing_is_refused)
+{
+	measure(_i);
+	record.count -= GRID_LENGTHS;
+	ck_assert(!solve());
+}
+END_TEST
+
+const char *add_tests(TCase *tests)
+{
+	ADD_SEEDS(tests, any_weights_are_recovered, SEEDS);
+	ADD_SEEDS(tests, a_slope_that_fits_no_other_probe_is_refused, SEEDS);
+	ADD_SEEDS(tests, a_reading_off_its_line_is_refused, SEEDS);
+	ADD_SEEDS(tests, a_grid_with_a_probe_missing_is_refused, ARCH_COUNT);
+	return NULL;
+}
