@@ -86,7 +86,7 @@ def host_sweep(_scratch: Path) -> Iterator[Figure]:
 
 
 def guest_lab(_scratch: Path) -> Iterator[Figure]:
-    script = "stopwatch pmucheck-arm64 --level full; pmucheck-arm64 soak --duration 2s --format json"
+    script = "stopwatch pmucheck-arm64 --level full; pmucheck-arm64 soak -q --duration 2s --format json"
     for kernel in KERNELS:
         first, rest = in_guest(kernel, "", script).split("\n", 1)
         seconds, report = timing(first).ms / 1000, json.loads(rest)

@@ -98,8 +98,18 @@ static size_t unicode_control_length(const unsigned char *at)
 	return at[0] == 0xef && at[1] == 0xbf && at[2] >= 0xbe ? 3 : 0;
 }
 
+static bool is_printable_ascii(const char *text)
+{
+	while (*text >= ' ' && *text <= '~')
+		text++;
+	return !*text;
+}
+
 char *text_clean(struct arena *arena, const char *text)
 {
+	if (is_printable_ascii(text))
+		return arena_copy(arena, text);
+
 	json_t *is_utf8 = json_string(text);
 	char *result = must(calloc(strlen(text) + 1, sizeof("\\xNN")));
 	char *end = result;

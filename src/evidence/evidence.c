@@ -52,7 +52,11 @@ bool evidence_load_tables(const struct evidence *evidence, struct tables *tables
 {
 	const struct request *request = &evidence->request;
 
-	if (!tables_load(tables, error))
+	/* A user's table or --core may name any row. */
+	bool whole = request->table_count || request->overrides.core;
+
+	if (!(whole ? tables_load(tables, error)
+		    : tables_load_for(tables, evidence->machine.arch, error)))
 		return false;
 	for (size_t i = 0; i < request->table_count; i++)
 		if (!tables_add(tables, request->tables[i].document, error))
@@ -104,4 +108,15 @@ const char *request_overrides_text(struct arena *arena, const struct request *re
 		if (overrides->required[role])
 			fprintf(out, " --require %s", role_names[role]);
 	return text_close(arena, &options);
+}
+
+bool request_insists_on(const struct request *request, const struct plan *plan, enum role role)
+{
+	return request->overrides.required[role] || (role < ROLE_COUNT && plan->overridden[role]);
+}
+
+bool request_counts(const struct request *request, const struct plan *plan, enum role role)
+{
+	return !request->ticks_only || role == plan->ticks ||
+	       request_insists_on(request, plan, role);
 }

@@ -65,6 +65,11 @@ const struct series *record_find(const struct record *record, enum check check, 
 const char *request_overrides_text(struct arena *arena, const struct request *request,
 				   const struct pmu *pmu);
 
+/* Named by --require or --event, so that a CPU cannot pass without it. `role` may be ROLE_TICKS. */
+bool request_insists_on(const struct request *request, const struct plan *plan, enum role role);
+/* Does `count` take this role through the grid? */
+bool request_counts(const struct request *request, const struct plan *plan, enum role role);
+
 struct record *evidence_record(const struct evidence *evidence, const struct cpu *cpu);
 void evidence_free(struct evidence *evidence);
 /* The embedded tables with the request's laid over them, checked against the request. */

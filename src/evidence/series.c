@@ -98,50 +98,42 @@ bool series_done(const struct series *series)
 	return series && series->halt == HALT_NONE && series->bin_count;
 }
 
-static int first_difference(const int *orders, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (orders[i])
-			return orders[i];
-	return 0;
-}
+#define ORDER_BY(a, b, field)                                                                      \
+	do {                                                                                       \
+		if ((a)->field != (b)->field)                                                      \
+			return COMPARE((a)->field, (b)->field);                                    \
+	} while (0)
 
 int series_compare(const struct series *a, const struct series *b)
 {
-	const int orders[] = {
-		COMPARE(a->check, b->check),
-		COMPARE(a->role, b->role),
-		encoding_compare(a->encoding, b->encoding),
-		a->trial == b->trial ? 0 : strcmp(a->trial, b->trial),
-		COMPARE((uintptr_t)a->probe, (uintptr_t)b->probe),
-		COMPARE(a->iterations, b->iterations),
-		COMPARE(a->period, b->period),
-		COMPARE(a->slot, b->slot),
-	};
-
-	return first_difference(orders, ARRAY_SIZE(orders));
+	ORDER_BY(a, b, check);
+	ORDER_BY(a, b, role);
+	ORDER_BY(a, b, encoding.config);
+	ORDER_BY(a, b, encoding.subtract);
+	ORDER_BY(a, b, encoding.minus);
+	if (!text_equal(a->trial, b->trial))
+		return strcmp(a->trial, b->trial);
+	if (a->probe != b->probe)
+		return COMPARE((uintptr_t)a->probe, (uintptr_t)b->probe);
+	ORDER_BY(a, b, iterations);
+	ORDER_BY(a, b, period);
+	return COMPARE(a->slot, b->slot);
 }
 
 int series_compare_results(const struct series *a, const struct series *b)
 {
-	const int orders[] = {
-		COMPARE(a->halt, b->halt),
-		COMPARE(a->error, b->error),
-		COMPARE(a->open.type, b->open.type),
-		COMPARE(a->open.config1, b->open.config1),
-		COMPARE(a->open.flags, b->open.flags),
-		COMPARE(a->bin_count, b->bin_count),
-	};
-	int order = first_difference(orders, ARRAY_SIZE(orders));
-
-	for (size_t i = 0; i < a->bin_count && !order; i++) {
-		const struct bin *x = &a->bins[i], *y = &b->bins[i];
-		const int bin_orders[] = { COMPARE(x->low, y->low), COMPARE(x->high, y->high),
-					   COMPARE(x->times, y->times) };
-
-		order = first_difference(bin_orders, ARRAY_SIZE(bin_orders));
+	ORDER_BY(a, b, halt);
+	ORDER_BY(a, b, error);
+	ORDER_BY(a, b, open.type);
+	ORDER_BY(a, b, open.config1);
+	ORDER_BY(a, b, open.flags);
+	ORDER_BY(a, b, bin_count);
+	for (size_t i = 0; i < a->bin_count; i++) {
+		ORDER_BY(a, b, bins[i].low);
+		ORDER_BY(a, b, bins[i].high);
+		ORDER_BY(a, b, bins[i].times);
 	}
-	return order;
+	return 0;
 }
 
 const char *errno_name(struct arena *arena, int error)

@@ -156,6 +156,10 @@ static void report_error(struct inquiry *inquiry, const struct series *series)
 	if (!series_is(series, "ptrace") ||
 	    (series->error != EPERM && series->error != EACCES && series->error != ENOSYS)) {
 		claim.cause = "inconclusive";
+		claim.rr = check_info[inquiry->check].bears_on_rr ||
+					   inquiry->evidence->request.required[inquiry->check]
+				   ? CLAIM_BLOCKS_RR
+				   : CLAIM_SPARES_RR;
 		claim.headline = inquiry_printf(inquiry, "the check %s could not finish (%s)",
 						check_names[inquiry->check], name);
 	} else if (scope >= 2) {

@@ -27,17 +27,22 @@ static void judge_stopped(struct inquiry *inquiry, const struct series *series)
 	      .gauge = gauge);
 }
 
+/* On arm64 rr puts a second event, for exclusive stores, in the group of its ticks. */
 static void note_few_counters(struct inquiry *inquiry)
 {
 	const struct series *free = record_find(inquiry->record, CHECK_BASELINE, "free-counters");
 
-	if (series_done(free))
-		CLAIM(inquiry, .cause = "few-counters",
-		      .headline = inquiry_printf(
-			      inquiry,
-			      "a second event does not fit beside the first: %" PRId64
-			      " counter%s free",
-			      series_min(free), plural((uint64_t)series_min(free))));
+	if (!series_done(free))
+		return;
+	int64_t count = series_min(free);
+
+	CLAIM(inquiry, .cause = "few-counters",
+	      .headline = inquiry_printf(inquiry,
+					 "a second event does not fit beside the first: %" PRId64
+					 " counter%s free",
+					 count, plural((uint64_t)count)),
+	      .rr = count < 2 && inquiry->machine->arch == ARCH_AARCH64 ? CLAIM_BLOCKS_RR
+									: CLAIM_SPARES_RR);
 }
 
 static void judge_other_trials(struct inquiry *inquiry)
@@ -51,35 +56,41 @@ static void judge_other_trials(struct inquiry *inquiry)
 			judge_stopped(inquiry, series);
 		else if (series_is(series, "paired") && !series->halt)
 			judge_series(inquiry, series, MANNER_SHORT, "beside a second event");
-		else if (series_is(series, "paired"))
+		else if (series_is(series, "paired") && series->halt != HALT_OPEN)
 			note_few_counters(inquiry);
-		else if (gauge && gauge_owns(gauge, series))
+		else if (series_is(series, "paired") || series_is(series, "companion") ||
+			 (gauge && gauge_owns(gauge, series)))
 			inquiry_has(inquiry, series);
 	}
 }
 
 void judge_count(struct inquiry *inquiry)
 {
-	const struct cpu_verdict *subject = inquiry->subject;
-	bool ticks_only = inquiry->evidence->request.ticks_only;
+	struct cpu_verdict *subject = inquiry->subject;
+	enum outcome baseline = subject->checks[CHECK_BASELINE];
 
 	/* What stopped the baseline stopped this. */
-	if (subject->checks[CHECK_BASELINE] != OUTCOME_PASS)
-		inquiry_conclude(inquiry, subject->checks[CHECK_BASELINE] == OUTCOME_FAIL
-						  ? OUTCOME_FAIL
-						  : OUTCOME_UNMEASURED);
-	if (!counts_anything(subject))
+	if (baseline != OUTCOME_PASS)
+		inquiry_conclude(inquiry,
+				 baseline == OUTCOME_FAIL ? OUTCOME_FAIL : OUTCOME_UNMEASURED);
+	subject->ticks_unsure = !counts_anything(subject);
+	if (subject->ticks_unsure)
 		return;
+	inquiry_conclude(inquiry, OUTCOME_PASS);
 	for_each_role(role) {
 		const struct grade *grade = &subject->grades[role];
+		bool partial = grade->mark >= MARK_UNSURE &&
+			       grade->cells < grid_size(inquiry->evidence->probes);
 
-		if (ticks_only && role != subject->plan.ticks) {
-			inquiry_conclude(inquiry, OUTCOME_PASS);
+		if (!request_counts(&inquiry->evidence->request, &subject->plan, role))
 			continue;
-		}
-		if (grade->mark >= MARK_UNSURE &&
-		    grade->cells < grid_size(inquiry->evidence->probes))
+		if (partial)
 			inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
+		if (role == subject->plan.ticks &&
+		    (partial || grade->mark == MARK_UNSURE || grade->mark == MARK_ABSENT)) {
+			subject->ticks_unsure = true;
+			inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
+		}
 		judge_role(inquiry, role);
 	}
 	judge_other_trials(inquiry);

@@ -82,6 +82,7 @@ void inquiry_report(struct inquiry *inquiry, struct claim claim)
 		.pmu = claim.machine_wide ? NULL : inquiry->cpu->pmu,
 		.blocks_rr = claim.rr == CLAIM_BY_CAUSE ? blocks_rr(inquiry, cause, &claim)
 							: claim.rr == CLAIM_BLOCKS_RR,
+		.role = claim.gauge ? claim.gauge->event.role : ROLE_NONE,
 		.headline = claim.headline,
 		.detail = claim.detail ? claim.detail : "",
 		.tags = claim.tags,

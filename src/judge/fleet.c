@@ -72,7 +72,8 @@ static const char *add_new_faults(struct arena *arena, const char *lines,
 		if (finding->cause->severity != SEVERITY_FAULT)
 			continue;
 		for (size_t j = 0; j < before->finding_count; j++)
-			if (text_equal(before->findings[j].cause->id, finding->cause->id))
+			if (text_equal(before->findings[j].cause->id, finding->cause->id) &&
+			    before->findings[j].role == finding->role)
 				cpuset_subtract(&cpus, &before->findings[j].cpus);
 		lines = add_line(
 			arena, lines, &cpus,

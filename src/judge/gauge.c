@@ -28,7 +28,8 @@ struct range gauge_expect(const struct gauge *gauge, const struct series *series
 	if (!gauge->settled)
 		return range;
 	if (manner & MANNER_DETOUR)
-		return (struct range){ range.low + gauge->offset, range.high + gauge->offset };
+		return (struct range){ range.low + MIN(gauge->offset, 0),
+				       range.high + MAX(gauge->offset, 0) };
 	range.high = MAX(range.low, range.high - gauge->unknowns * MAX_WEIGHT);
 	return (struct range){ range.low + gauge->bias, range.high + gauge->bias };
 }
@@ -40,10 +41,10 @@ bool gauge_owns(const struct gauge *gauge, const struct series *series)
 	       series_is(series, TRIAL_ALONE);
 }
 
-/* Interrupts only add; without them, a stray reading either way must not set the line. */
-static int64_t typical(const struct event *event, const struct series *series)
+int64_t typical_reading(const struct event *event, const struct series *series)
 {
-	return event->inflated ? series_min(series) : series_quantile(series, 500);
+	return event->inflated && !event->encoding.subtract ? series_min(series)
+							    : series_quantile(series, 500);
 }
 
 /* Two lengths that leave the same remainder lie on a line of the expected slope. */
@@ -84,7 +85,7 @@ void gauge_read(struct gauge *gauge, const struct event *event, const struct rec
 		gauge->state = MAX(gauge->state, GAUGE_BLOCKED);
 		if (!series_done(series) || count == GRID_LENGTHS)
 			continue;
-		int64_t reading = typical(event, series);
+		int64_t reading = typical_reading(event, series);
 		bool moved = series_min(series) || series_max(series);
 
 		gauge->state = MAX(gauge->state, moved ? GAUGE_LIVE : GAUGE_SILENT);
@@ -147,17 +148,25 @@ static void collect_outside(struct comparison *result, struct range allowed)
 	}
 }
 
-static void compare_inflated(struct comparison *result, unsigned int manner)
+static int64_t gross_limit(struct range expected)
+{
+	return expected.high + expected.high / 16 + GROSS_EXCESS;
+}
+
+static void compare_inflated(struct comparison *result, const struct event *event,
+			     unsigned int manner)
 {
 	struct range expected = result->expected;
+	int64_t typical = typical_reading(event, result->series);
+	/* What reaches only the second event of a difference takes away. */
+	int64_t give = event->encoding.subtract ? MAX_OFFSET + expected.low / 16 : 0;
 
-	collect_outside(result, (struct range){ expected.low, expected.high + expected.high / 16 +
-								      GROSS_EXCESS });
+	collect_outside(result, (struct range){ expected.low - give, gross_limit(expected) });
 	if (result->wrong_times || manner & MANNER_LONG ||
-	    series_min(result->series) <= expected.high)
+	    (typical >= expected.low && typical <= expected.high))
 		return;
 	collect_outside(result, expected);
-	if (result->wrong_times < ENOUGH_WINDOWS)
+	if (series_times(result->series) < ENOUGH_WINDOWS)
 		result->fit = FIT_WANTS_MORE;
 }
 
@@ -167,8 +176,9 @@ struct comparison gauge_compare(const struct gauge *gauge, const struct series *
 	struct comparison result = { .series = series,
 				     .expected = gauge_expect(gauge, series, manner) };
 
+	result.gross = series_max(series) > gross_limit(result.expected);
 	if (gauge->event.inflated) {
-		compare_inflated(&result, manner);
+		compare_inflated(&result, &gauge->event, manner);
 		return result;
 	}
 	collect_outside(&result, result.expected);

@@ -68,6 +68,9 @@ enum manner {
 	MANNER_DETOUR = 2,
 };
 
+/* The minimum, where interrupts can only add; else the median, which no stray reading moves. */
+int64_t typical_reading(const struct event *event, const struct series *series);
+
 /* Mix times weights, with unsourced weights anywhere from 0 to MAX_WEIGHT. */
 struct range event_expect(const struct event *event, const struct probe *probe, int64_t iterations);
 struct range gauge_expect(const struct gauge *gauge, const struct series *series,
@@ -86,6 +89,7 @@ struct comparison {
 	struct range expected;
 	struct range wrong; /* the wrong readings */
 	int64_t wrong_times;
+	bool gross; /* beyond anything that interrupts explain */
 };
 
 /* The series needs a probe and at least one reading. */

@@ -43,10 +43,11 @@ static bool looks_like_leak(const struct event *event, struct first_probe first)
 	       llabs(large - small) < (first.longest->iterations - first.shortest->iterations) / 2;
 }
 
-static double ratio_to_expected(const struct gauge *gauge, const struct series *series)
+double ratio_to_expected(const struct gauge *gauge, const struct series *series,
+			 unsigned int manner)
 {
-	struct range expected = gauge_expect(gauge, series, MANNER_SHORT);
-	int64_t reading = series_min(series);
+	struct range expected = gauge_expect(gauge, series, manner);
+	int64_t reading = typical_reading(&gauge->event, series);
 	int64_t nearest = MAX(expected.low, MIN(reading, expected.high));
 
 	return reading == nearest ? 1 : (double)reading / (double)MAX(nearest, 1);
@@ -57,10 +58,12 @@ static void grade_cell(struct grade *grade, const struct gauge *gauge, const str
 	struct comparison comparison = gauge_compare(gauge, series, MANNER_SHORT);
 
 	grade->cells++;
-	grade->signature = mix_in(grade->signature, series_min(series));
-	if (!gauge->event.inflated)
-		grade->signature = mix_in(grade->signature, series_max(series));
+	grade->signature = mix_in(grade->signature, typical_reading(&gauge->event, series));
 	if (is_miscount(comparison.fit)) {
+		grade->unsteady |=
+			gauge->event.inflated
+				? comparison.wrong_times < series_times(series) && comparison.gross
+				: series->bin_count > 1;
 		/* The first probe that is wrong, at its longest. */
 		if (!grade->example.series || grade->example.series->probe == series->probe)
 			grade->example = comparison;
@@ -101,6 +104,6 @@ void grade_event(struct grade *grade, const struct gauge *gauge, const struct re
 		grade->mark = MARK_SILENT;
 		return;
 	}
-	grade->first_probe_ratio = ratio_to_expected(gauge, first.longest);
+	grade->first_probe_ratio = ratio_to_expected(gauge, first.longest, MANNER_SHORT);
 	grade->leaks = looks_like_leak(&gauge->event, first);
 }

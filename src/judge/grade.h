@@ -22,11 +22,22 @@ struct grade {
 	uint64_t signature;	   /* equal on CPUs that read alike */
 	size_t cells;
 	double first_probe_ratio; /* of reading to expectation, on the longest `volatile-match` */
+	bool unsteady;		  /* wrong, and not by the same amount each time */
 	bool leaks;		  /* a large excess that does not grow with the loop */
 };
 
 void grade_event(struct grade *grade, const struct gauge *gauge, const struct record *record,
 		 const struct probe *probes);
+/* Of a typical reading to the nearest value that was expected. */
+double ratio_to_expected(const struct gauge *gauge, const struct series *series,
+			 unsigned int manner);
+
+/* What is asked even of an event with a known erratum. */
+static inline bool still_counts(double ratio)
+{
+	return ratio >= 0.5 && ratio <= 2;
+}
+
 /* Widens `error` by a comparison that went wrong. */
 void grade_note_error(struct grade *grade, const struct comparison *comparison);
 

@@ -52,6 +52,13 @@ void judge_rr_version(struct verdict *verdict);
 /* The perf_event_paranoid at which the assumed rr works here. */
 int rr_paranoid_needed(const struct verdict *verdict);
 
+/* Nothing further can be concluded from how far this event's readings are off. */
+static inline bool is_discredited(const struct cpu_verdict *subject, const struct gauge *gauge)
+{
+	return subject->miscounts[gauge->event.role] || subject->unexplained[gauge->event.role] ||
+	       gauge->event.standing == STANDING_INEXACT;
+}
+
 /* findings.c */
 void inquiry_report(struct inquiry *inquiry, struct claim claim);
 #define CLAIM(inquiry, ...) inquiry_report(inquiry, (struct claim){ __VA_ARGS__ })
@@ -103,6 +110,9 @@ bool counts_anything(const struct cpu_verdict *subject);
 
 /* roles.c */
 void judge_role(struct inquiry *inquiry, enum role role);
+
+/* quirks.c */
+void judge_overflowing_window(struct inquiry *inquiry);
 
 /* overflow.c */
 void judge_interrupts_of(struct inquiry *inquiry, struct overflows *overflows);

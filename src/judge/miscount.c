@@ -102,14 +102,15 @@ void judge_series(struct inquiry *inquiry, const struct series *series, unsigned
 		return;
 	}
 	struct comparison comparison = inquiry_compare(inquiry, gauge, series, manner);
-	bool excused = inquiry->subject->excused[series->role] ||
-		       gauge->event.standing == STANDING_INEXACT;
+	bool forgiven = gauge->event.standing == STANDING_INEXACT && !comparison.gross &&
+			(comparison.fit != FIT_UNDER ||
+			 still_counts(ratio_to_expected(gauge, series, manner)));
 
-	if (comparison.fit == FIT_EXACT || excused)
+	if (comparison.fit == FIT_EXACT || forgiven)
 		inquiry_conclude(inquiry, complete ? OUTCOME_PASS : OUTCOME_UNMEASURED);
 	else if (inquiry->subject->miscounts[series->role])
 		inquiry_conclude(inquiry, OUTCOME_FAIL); /* One finding for one broken event. */
-	else if (comparison.fit == FIT_WANTS_MORE)
+	else if (comparison.fit == FIT_WANTS_MORE || inquiry->subject->unexplained[series->role])
 		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
 	else
 		report_miscount(inquiry, gauge, &comparison, when, NULL);

@@ -38,12 +38,11 @@ static void judge_estimates(struct inquiry *inquiry, const struct gauge *gauge,
 	const struct series *unserved = inquiry_find(inquiry, "never-ran");
 	struct claim claim = { .cause = "multiplex-error", .gauge = gauge };
 
-	if (estimates_are_sane(gauge, estimates) || inquiry->subject->excused[gauge->event.role]) {
+	if (estimates_are_sane(gauge, estimates)) {
 		inquiry_conclude(inquiry, OUTCOME_PASS);
 		return;
 	}
-	if (inquiry->subject->miscounts[gauge->event.role] ||
-	    !ran_long_enough(inquiry, estimates)) {
+	if (is_discredited(inquiry->subject, gauge) || !ran_long_enough(inquiry, estimates)) {
 		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
 		return;
 	}

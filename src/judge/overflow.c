@@ -77,6 +77,25 @@ static void judge_delivered(struct inquiry *inquiry, const struct series *counts
 		      .gauge = gauge);
 }
 
+static void judge_unreached(struct inquiry *inquiry, const struct series *counts)
+{
+	const struct gauge *gauge = inquiry_gauge(inquiry, counts);
+
+	if (!gauge || !gauge->settled || is_discredited(inquiry->subject, gauge)) {
+		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
+		return;
+	}
+	inquiry->subject->miscounts[counts->role] = true;
+	CLAIM(inquiry, .cause = "undercount",
+	      .headline = inquiry_printf(inquiry, "%s undercounted when sampling",
+					 gauge_words(inquiry, gauge)),
+	      .detail = inquiry_printf(inquiry,
+				       "period %" PRId64 ": only %" PRId64
+				       " counted in a run of many periods",
+				       counts->period, series_max(counts)),
+	      .gauge = gauge);
+}
+
 static void judge_undelivered(struct inquiry *inquiry, const struct series *counts,
 			      struct overflows *overflows)
 {
@@ -85,7 +104,7 @@ static void judge_undelivered(struct inquiry *inquiry, const struct series *coun
 
 	/* A counter that never reached its period owed no interrupt. */
 	if (series_max(counts) < counts->period) {
-		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
+		judge_unreached(inquiry, counts);
 		return;
 	}
 	overflows->lost += trials;
@@ -155,7 +174,8 @@ void judge_interrupts_of(struct inquiry *inquiry, struct overflows *overflows)
 		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
 	/* "signalled" sorts before "unsignalled"; slot 1 marks a period that was changed. */
 	for_each_series(series, inquiry->record) {
-		if (series->check != inquiry->check || !series->period)
+		if (series->check != inquiry->check || !series->period ||
+		    series_is(series, "overflowing"))
 			continue;
 		overflows->trials += series_times(series);
 		if (series->halt)
@@ -179,6 +199,8 @@ void judge_overflow(struct inquiry *inquiry)
 	if (!inquiry_lead(inquiry))
 		return;
 	judge_interrupts_of(inquiry, &inquiry->subject->overflows);
+	if (inquiry_find(inquiry, "overflowing"))
+		judge_overflowing_window(inquiry);
 	if (floor > 1)
 		CLAIM(inquiry, .cause = "minimum-period",
 		      .headline = inquiry_printf(

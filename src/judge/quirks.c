@@ -10,8 +10,7 @@ static const struct gauge *working_ticks(const struct inquiry *inquiry)
 	const struct cpu_verdict *subject = inquiry->subject;
 	const struct gauge *lead = subject->gauges.lead;
 
-	if (!lead || lead->event.role != subject->plan.ticks ||
-	    subject->miscounts[lead->event.role] || subject->excused[lead->event.role])
+	if (!lead || lead->event.role != subject->plan.ticks || is_discredited(subject, lead))
 		return NULL;
 	return lead;
 }
@@ -52,7 +51,7 @@ static void judge_spec_lock_map(struct inquiry *inquiry)
 		return;
 	}
 	/* On Zen and Zen+, the per-process store-bypass mitigation rewrites the same register. */
-	bool undone = text_equal(inquiry->subject->plan.row->name, "zen1") && bypass &&
+	bool undone = inquiry->subject->plan.quirks.of[QUIRK_BYPASS_CLEARS_LOCK_MAP] && bypass &&
 		      strstr(bypass, "prctl");
 
 	CLAIM(inquiry, .cause = "spec-lock-map",
@@ -82,13 +81,14 @@ static void judge_cpuid_pair(struct inquiry *inquiry)
 {
 	struct comparison ticks = compare_ticks(inquiry, "cpuid-pair");
 
-	/* An excess is not this quirk: some Atoms are documented to count a VM's exits. */
 	if (ticks.fit == FIT_UNDER)
 		report_quirk(inquiry, "cpuid-branch-lost",
 			     "a branch between two CPUID instructions is not counted", &ticks);
+	else if (ticks.fit == FIT_OVER)
+		report_miscount(inquiry, working_ticks(inquiry), &ticks, "around CPUID", NULL);
 }
 
-static void judge_xen_interrupt(struct inquiry *inquiry)
+void judge_overflowing_window(struct inquiry *inquiry)
 {
 	struct comparison ticks = compare_ticks(inquiry, "overflowing");
 
@@ -124,13 +124,13 @@ void judge_quirks(struct inquiry *inquiry)
 		[QUIRK_SPEC_LOCK_MAP] = judge_spec_lock_map,
 		[QUIRK_IN_TXCP] = judge_in_txcp,
 		[QUIRK_CPUID_PAIR] = judge_cpuid_pair,
-		[QUIRK_XEN_INTERRUPT] = judge_xen_interrupt,
+		[QUIRK_XEN_INTERRUPT] = judge_overflowing_window,
 		[QUIRK_FREEZE_ON_SMI] = judge_freeze_on_smi,
 		[QUIRK_LSE] = judge_lse,
 	};
 
 	inquiry_lead(inquiry);
 	for (size_t quirk = 0; quirk < QUIRK_COUNT; quirk++)
-		if (inquiry->subject->plan.quirks.of[quirk])
+		if (inquiry->subject->plan.quirks.of[quirk] && judges[quirk])
 			judges[quirk](inquiry);
 }

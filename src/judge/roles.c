@@ -6,7 +6,6 @@
 #include "judge/solve.h"
 
 #define DOCUMENTED_TOLERANCE 0.01
-#define INEXACT_FACTOR 2
 
 static const char *exact_alternative(const struct inquiry *inquiry, const struct gauge *gauge)
 {
@@ -81,6 +80,23 @@ static bool explain(const struct inquiry *inquiry, struct claim *claim)
 	return all_zero_or_one(weights, event);
 }
 
+/*
+ * The table or the kernel is to blame. The other checks go on with the weights that the event
+ * turned out to have, so that they still catch a count that is not steady.
+ */
+static void excuse(struct inquiry *inquiry, enum role role)
+{
+	struct gauge *gauge = &inquiry->subject->gauges.of[role];
+	struct event event = gauge->event;
+
+	inquiry->subject->excused[role] = true;
+	if (solve_weights(gauge, inquiry->record, inquiry->evidence->probes, event.weights) &&
+	    !weights_agree(event.weights, gauge->event.weights))
+		gauge_read(gauge, &event, inquiry->record, inquiry->evidence->probes);
+	else
+		inquiry->subject->unexplained[role] = true;
+}
+
 static bool stands_apart(const struct peers *peers, const struct grade *grade)
 {
 	return peers->right || grade->signature != peers->signature ||
@@ -94,10 +110,10 @@ static bool is_fault(const struct inquiry *inquiry, const struct gauge *gauge,
 
 	if (gauge->event.standing == STANDING_PROVEN)
 		return true;
-	/* However unsteady, it must still count. */
 	if (gauge->event.standing == STANDING_INEXACT)
-		return ratio > INEXACT_FACTOR || ratio < 1.0 / INEXACT_FACTOR;
-	if (fabs(ratio - 1) > DOCUMENTED_TOLERANCE || grade->leaks)
+		return !still_counts(ratio);
+	/* No mistake in a table makes like windows read unlike. */
+	if (fabs(ratio - 1) > DOCUMENTED_TOLERANCE || grade->leaks || grade->unsteady)
 		return true;
 	*by_peers = stands_apart(&inquiry->peers[gauge->event.role], grade);
 	return *by_peers;
@@ -115,13 +131,14 @@ static void judge_wrong(struct inquiry *inquiry, const struct gauge *gauge,
 	bool other_meaning = !grade->leaks && explain(inquiry, &claim);
 
 	if (!is_fault(inquiry, gauge, grade, &claim.needs_witness)) {
-		inquiry->subject->excused[gauge->event.role] = true;
+		if (gauge->event.standing == STANDING_INEXACT)
+			return;
 		claim.cause = "unconfirmed-expectation";
 		claim.headline = inquiry_printf(
 			inquiry, "%s differ from the vendor's description, on all like CPUs alike",
 			name);
-		if (gauge->event.standing != STANDING_INEXACT)
-			report_with_alternative(inquiry, claim);
+		report_with_alternative(inquiry, claim);
+		excuse(inquiry, gauge->event.role);
 		return;
 	}
 	inquiry->subject->miscounts[gauge->event.role] = true;
@@ -188,7 +205,7 @@ static bool judge_dropped_bits(struct inquiry *inquiry, const struct gauge *gaug
 
 	explain(inquiry, &claim);
 	inquiry_report(inquiry, claim);
-	inquiry->subject->excused[gauge->event.role] = true;
+	excuse(inquiry, gauge->event.role);
 	grade->mark = MARK_UNAVAILABLE;
 	return true;
 }

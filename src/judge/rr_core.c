@@ -60,13 +60,16 @@ static bool raw_type_reaches(const struct inquiry *inquiry)
 	return inquiry->machine->pmu_count == 1 || (cpu->pmu && cpu->pmu->type == PERF_TYPE_RAW);
 }
 
-/* Of the entries with our event and a wide enough margin, the one with the narrowest. */
+/*
+ * Of the entries with our event, the one with the narrowest margin that is wide enough. Where the
+ * core's own is not known, a few trials are too little to go by, so the widest.
+ */
 static const char *microarch_option(const struct inquiry *inquiry)
 {
 	const struct rr_table *table = &inquiry->verdict->tables->rr;
 	const struct cpu_verdict *subject = inquiry->subject;
-	int64_t needed =
-		MAX(subject->plan.row ? subject->plan.row->skid : 0, subject->overflows.most_skid);
+	int64_t margin = subject->plan.row ? subject->plan.row->skid : 0;
+	int64_t needed = MAX(margin, subject->overflows.most_skid);
 	const struct rr_microarch *best = NULL;
 
 	if (!ticks_are_good(subject) || !raw_type_reaches(inquiry))
@@ -76,7 +79,8 @@ static const char *microarch_option(const struct inquiry *inquiry)
 
 		if (microarch->option && rr_has(inquiry->verdict->rr.release, microarch->span) &&
 		    counts_our_ticks(inquiry, microarch) && microarch->skid >= needed &&
-		    (!best || microarch->skid < best->skid))
+		    (!best ||
+		     (margin ? microarch->skid < best->skid : microarch->skid > best->skid)))
 			best = microarch;
 	}
 	return best ? best->option : NULL;
@@ -106,20 +110,25 @@ static void report_with_way_out(struct inquiry *inquiry, const char *cause, cons
 	inquiry_report(inquiry, claim);
 }
 
-/* On arm64 rr looks at every online core before it starts, not only at those that it may use. */
+/* On arm64 rr reads the identity of every CPU before it starts, not only of those that it may use.
+ */
 static void judge_other_arm_cores(struct inquiry *inquiry)
 {
 	const struct rr_verdict *rr = &inquiry->verdict->rr;
 
-	if (!rr->stranger)
-		return;
-	bool known = recognise(inquiry, rr->stranger);
-
-	CLAIM(inquiry, .cause = known ? "rr-unusable-core" : "rr-unknown-cpu",
-	      .headline = inquiry_printf(
-		      inquiry, "rr %s will not start while CPU %d, which it %s, is online",
-		      rr->version, rr->stranger->number, known ? "cannot use" : "does not know"),
-	      .tags = "other-core");
+	if (rr->offline)
+		CLAIM(inquiry, .cause = "rr-offline-cpu",
+		      .headline =
+			      inquiry_printf(inquiry, "rr will not start while CPU %d is offline",
+					     rr->offline->number),
+		      .value = inquiry_printf(inquiry, "%d", rr->offline->number),
+		      .machine_wide = true);
+	if (rr->stranger && recognise(inquiry, inquiry->cpu))
+		CLAIM(inquiry, .cause = "rr-unknown-cpu",
+		      .headline = inquiry_printf(
+			      inquiry, "rr %s will not start, since it does not know CPU %d",
+			      rr->version, rr->stranger->number),
+		      .tags = "other-core");
 }
 
 /* rr opens the PMU of a fixed name; without one, PERF_TYPE_RAW serves a machine with a single PMU.
@@ -148,13 +157,15 @@ void judge_rr_machine(struct verdict *verdict)
 	for (size_t i = 0; machine->arch == ARCH_AARCH64 && i < machine->cpu_count; i++) {
 		const struct cpu *cpu = &machine->cpus[i];
 
-		if (cpu->presence == CPU_OFFLINE)
+		if (cpu->presence == CPU_OFFLINE) {
+			rr->offline = rr->offline ? rr->offline : cpu;
 			continue;
+		}
 		const struct rr_microarch *microarch =
 			rr_recognise(&verdict->tables->rr, rr->release, &cpu->identity);
 		bool usable = microarch && microarch->usable;
 
-		if (!rr->stranger && (!microarch || (!usable && !rr->release->mixed_arm)))
+		if (!rr->stranger && !microarch)
 			rr->stranger = cpu;
 		rr->uniform &= usable && (!pmu || text_equal(pmu, microarch->pmu));
 		pmu = usable ? microarch->pmu : pmu;
@@ -193,7 +204,7 @@ void judge_rr_core(struct inquiry *inquiry)
 				       encoding_text(inquiry->scratch,
 						     plan->events[plan->ticks].encoding)));
 	} else {
-		judge_other_arm_cores(inquiry);
 		judge_pmu_name(inquiry, microarch);
 	}
+	judge_other_arm_cores(inquiry);
 }

@@ -120,11 +120,10 @@ void judge_user_read(struct inquiry *inquiry)
 		inquiry_expect(inquiry, reads.spans[i], expected_of(gauge, reads.spans[i]));
 		inquiry_expect(inquiry, reads.gaps[i], expected_of(gauge, reads.gaps[i]));
 	}
-	if (gauge && (!wrong || subject->excused[gauge->event.role]))
+	if (gauge && !wrong)
 		inquiry_conclude(inquiry, OUTCOME_PASS);
 	/* If read() itself is wrong, the expected count cannot tell who is to blame. */
-	else if (!gauge || subject->miscounts[gauge->event.role] ||
-		 series_times(wrong) < ENOUGH_WINDOWS)
+	else if (!gauge || is_discredited(subject, gauge) || series_times(wrong) < ENOUGH_WINDOWS)
 		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
 	else
 		report_mismatch(inquiry, gauge, wrong);

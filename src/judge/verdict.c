@@ -63,46 +63,63 @@ static bool is_measured(const struct cpu_verdict *cpu, enum role role)
 	return role < ROLE_COUNT && cpu->grades[role].mark > MARK_UNSURE;
 }
 
-/* The names of what had to be measured and was not. */
-static const char *unmet(const struct inquiry *inquiry)
+struct gaps {
+	const char *names;
+	bool bear_on_rr;
+};
+
+/* Of `count` and its baseline, rr needs only the ticks. */
+static bool rr_needs(const struct cpu_verdict *cpu, enum check check)
+{
+	if (check == CHECK_BASELINE || check == CHECK_COUNT)
+		return cpu->ticks_unsure;
+	return check_info[check].bears_on_rr;
+}
+
+/* What had to be measured and was not. */
+static struct gaps find_gaps(const struct inquiry *inquiry)
 {
 	const struct request *request = &inquiry->evidence->request;
 	const struct cpu_verdict *cpu = inquiry->subject;
-	const char *list = "";
+	struct gaps gaps = { "", false };
 
 	for (enum role role = 0; role <= ROLE_TICKS; role++) {
-		bool is_ticks = role == ROLE_TICKS;
-
-		if ((request->overrides.required[role] ||
-		     (!is_ticks && cpu->plan.overridden[role])) &&
-		    !is_measured(cpu, is_ticks ? cpu->plan.ticks : role))
-			list = text_join(inquiry->scratch, list, ", ", role_names[role]);
+		if (!request_insists_on(request, &cpu->plan, role) ||
+		    is_measured(cpu, role == ROLE_TICKS ? cpu->plan.ticks : role))
+			continue;
+		gaps.names = text_join(inquiry->scratch, gaps.names, ", ", role_names[role]);
+		gaps.bear_on_rr = true;
 	}
-	for_each_check(check)
-		if (cpu->checks[check] == OUTCOME_UNMEASURED ||
-		    (request->required[check] && cpu->checks[check] == OUTCOME_SKIPPED))
-			list = text_join(inquiry->scratch, list, ", ", check_names[check]);
-	return list;
+	for_each_check(check) {
+		if (cpu->checks[check] != OUTCOME_UNMEASURED &&
+		    !(request->required[check] && cpu->checks[check] == OUTCOME_SKIPPED))
+			continue;
+		gaps.names = text_join(inquiry->scratch, gaps.names, ", ", check_names[check]);
+		gaps.bear_on_rr |= request->required[check] || rr_needs(cpu, check);
+	}
+	return gaps;
 }
 
-/* Whatever keeps a CPU from passing has a finding: this is the one of last resort. */
+/* Whatever keeps a CPU from passing, or from rr, has a finding: this is the one of last resort. */
 static void conclude_cpu(struct inquiry *inquiry)
 {
 	struct cpu_verdict *cpu = inquiry->subject;
-	const char *missing = unmet(inquiry);
+	struct gaps gaps = find_gaps(inquiry);
 	bool any_passed = false;
 
 	for_each_check(check)
 		any_passed |= check != CHECK_BASELINE && cpu->checks[check] == OUTCOME_PASS;
-	if (cpu->outcome >= OUTCOME_UNMEASURED)
+	if (cpu->outcome >= OUTCOME_UNMEASURED && !(gaps.bear_on_rr && cpu->fit_for_rr))
 		return;
-	if (!*missing && any_passed) {
+	if (*gaps.names)
+		CLAIM(inquiry, .cause = "inconclusive",
+		      .headline = inquiry_printf(inquiry, "could not measure: %s", gaps.names),
+		      .rr = gaps.bear_on_rr ? CLAIM_BLOCKS_RR : CLAIM_SPARES_RR);
+	else if (!any_passed)
+		CLAIM(inquiry, .cause = "inconclusive",
+		      .headline = "none of the selected checks applies");
+	else
 		cpu->outcome = OUTCOME_PASS;
-		return;
-	}
-	CLAIM(inquiry, .cause = "inconclusive",
-	      .headline = *missing ? inquiry_printf(inquiry, "could not measure: %s", missing)
-				   : "none of the selected checks applies");
 }
 
 static void judge_cpu(struct inquiry *inquiry)

@@ -18,6 +18,7 @@ struct finding {
 	enum check check; /* CHECK_NONE if it comes of no check */
 	struct cpuset cpus;
 	const struct pmu *pmu; /* NULL if it is not about one */
+	enum role role;	       /* ROLE_NONE if it is about no one event */
 	bool blocks_rr;
 	const char *headline; /* what holds for all of its CPUs */
 	const char *detail;   /* lines of evidence; may be empty */
@@ -58,6 +59,8 @@ struct cpu_verdict {
 	bool excused[ROLE_COUNT];   /* its mismatch has been put down to the table or the kernel */
 	struct expectation *expected; /* one for each series of its record */
 	enum outcome outcome, checks[CHECK_TOTAL];
+	bool unexplained[ROLE_COUNT]; /* excused, with no weights to hold its other windows to */
+	bool ticks_unsure;
 	struct overflows overflows, soak_overflows;
 	int64_t windows, soak_windows, soak_errors;
 	int counters; /* how many `each-counter` reached */
@@ -72,8 +75,8 @@ struct rr_verdict {
 		RR_INSTALLED,
 		RR_ASSUMED
 	} origin;
-	const struct cpu *stranger; /* arm64: an online core that keeps rr from starting at all */
-	bool uniform;		    /* arm64: rr can use every core, under one PMU name */
+	const struct cpu *stranger, *offline; /* arm64: CPUs that keep rr from starting at all */
+	bool uniform;			      /* arm64: rr can use every core, under one PMU name */
 	struct cpuset cpus;
 };
 

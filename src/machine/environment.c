@@ -110,6 +110,9 @@ static void find_privileges(struct environment *found)
 
 	if (!os_read("/proc/self/status", &text)) {
 		found->capabilities = status_field(text, "CapEff:");
+		/* rr would inherit root's, and of anybody else's only the ambient ones. */
+		if (status_field(text, "Uid:") && strstr(text, "CapAmb:"))
+			found->capabilities &= status_field(text, "CapAmb:");
 		found->seccomp = status_field(text, "Seccomp:");
 		free(text);
 	}

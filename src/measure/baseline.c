@@ -5,14 +5,16 @@
 
 #include "measure/visit.h"
 
+#define SURE_MINIMUM 12
+
 /*
  * Everything else is held against the line that these windows give, so an inflated event's
- * minimum must be its true one: either the least that it could be, or the least of very many.
+ * minimum must be its true one: one that keeps coming back, or else the least of very many.
  */
 static bool wants_surer_minimum(const struct event *event, const struct series *series)
 {
-	return event->inflated && series_max(series) && series_times(series) < ENOUGH_WINDOWS &&
-	       series_min(series) != event_expect(event, series->probe, series->iterations).low;
+	return event->inflated && series->bins[0].times < SURE_MINIMUM &&
+	       series_times(series) < ENOUGH_WINDOWS;
 }
 
 static bool take_length(struct counter *counter, const struct event *event, int length)
@@ -29,13 +31,35 @@ static bool take_length(struct counter *counter, const struct event *event, int 
 	return !series.halt;
 }
 
+/* Once the line is known, the judge may want more of the windows that do not lie on it. */
+static void top_up(struct counter *counter, const struct event *event, size_t first)
+{
+	struct record *record = counter->visit->record;
+	struct os_window window;
+	struct gauge gauge;
+
+	gauge_read(&gauge, event, record, counter->visit->evidence->probes);
+	for (struct series *series = &record->series[first];
+	     series < record->series + record->count; series++) {
+		struct os_run run = { .probe = series->probe,
+				      .iterations = (uint64_t)series->iterations };
+
+		while (!series->halt && gauge_wants_more(&gauge, series, MANNER_SHORT) &&
+		       counter_window(counter, &run, series, &window))
+			series_add(series, window_count(&window));
+	}
+}
+
 bool baseline_take(struct counter *counter, const struct event *event)
 {
 	counter->label.probe = counter->visit->evidence->probes;
 	if (!counter_start(counter))
 		return false;
+	size_t first = counter->visit->record->count;
+
 	for (int length = 0; length < GRID_LENGTHS && take_length(counter, event, length); length++)
 		;
+	top_up(counter, event, first);
 	return true;
 }
 

@@ -23,6 +23,19 @@ static int traced_round(const struct counter *counter, const struct os_run *run,
 	return os_tracee_round(counter->context, &counter->event, window);
 }
 
+/* rr always counts with a sampling event, which hypervisors and drivers program differently. */
+static void sample_if_possible(struct counter *counter)
+{
+	struct counter sampling = *counter;
+
+	sampling.attr.period = OS_DISTANT_PERIOD;
+	sampling.label.trial = "sampling";
+	if (!counter_start(&sampling))
+		return;
+	counter_close(&sampling);
+	counter->attr.period = OS_DISTANT_PERIOD;
+}
+
 static bool take_rounds(struct visit *visit, struct os_run run)
 {
 	struct counter counter = counter_of(visit, visit->gauges.lead, "traced");
@@ -34,6 +47,7 @@ static bool take_rounds(struct visit *visit, struct os_run run)
 	counter.manner = MANNER_DETOUR;
 	counter.experiment = traced_round;
 	counter.context = &tracee;
+	sample_if_possible(&counter);
 	bool done = counter_take_once(&counter, &run, ROUNDS);
 
 	os_tracee_stop(&tracee);

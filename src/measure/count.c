@@ -105,7 +105,7 @@ void measure_count(struct visit *visit)
 		struct grade grade;
 
 		if (gauge->state < GAUGE_SILENT ||
-		    (visit->evidence->request.ticks_only && role != visit->plan.ticks))
+		    !request_counts(&visit->evidence->request, &visit->plan, role))
 			continue;
 		take_alone(visit, gauge);
 		grade_event(&grade, gauge, visit->record, visit->evidence->probes);

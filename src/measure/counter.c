@@ -140,12 +140,15 @@ bool counter_retry(struct counter *counter, enum halt halt, int attempt)
 
 	if (halt == HALT_MOVED || halt == HALT_ERROR || attempt >= MAX_RETRIES)
 		return halt == HALT_MOVED && !visit_is_over(visit);
+	/* The retaken windows use up patience too: one may take seconds. */
+	if (attempt)
+		visit->patience -= MIN(visit->patience, os_now() - counter->retried_at);
+	counter->retried_at = os_now();
 	if (attempt < PROMPT_RETRIES)
 		return true;
 	if (!may_wait || !visit->patience)
 		return false;
 	os_sleep(NAP_NS);
-	visit->patience -= MIN(visit->patience, NAP_NS);
 	return true;
 }
 

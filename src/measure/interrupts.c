@@ -2,9 +2,9 @@
 #include "judge/wants.h"
 #include "measure/visit.h"
 
-#define FIRST_ITERATIONS (1 << 18)
+#define FIRST_ITERATIONS 175000
 /* Long enough even where the kernel has throttled sampling to one interrupt in a tick. */
-#define LAST_ITERATIONS (1 << 30)
+#define LAST_ITERATIONS (INT64_C(1) << 32)
 
 void interrupts_take(struct counter *counter)
 {

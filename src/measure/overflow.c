@@ -6,8 +6,6 @@
 #define TRIALS 8
 #define CHANGED_TRIALS 2
 #define CHANGED_PERIOD 50021
-/* What rr opens with, before it sets the period that it wants. */
-#define DISTANT_PERIOD 0xffffffff
 /* The first stretch runs this far past the period, so that no system call hides a late interrupt.
  */
 #define OVERSHOOT 25000
@@ -15,6 +13,7 @@
 #define GIVE_UP_AFTER 16000000
 #define MAX_UNSIGNALLED 2
 #define SLOWEST_RATE 0.25
+#define WINDOW_PERIOD 12007
 
 /* Of a difference, the kernel samples the first event. */
 static struct counter sampler(struct visit *visit, const char *trial, uint64_t period)
@@ -50,7 +49,7 @@ bool overflow_trial(struct visit *visit, struct series *signalled, struct series
 {
 	int64_t period = signalled->period;
 	struct counter counter = sampler(visit, signalled->trial,
-					 signalled->slot ? DISTANT_PERIOD : (uint64_t)period);
+					 signalled->slot ? OS_DISTANT_PERIOD : (uint64_t)period);
 	struct os_run run = { .probe = signalled->probe,
 			      .iterations = iterations_for(visit, period + OVERSHOOT) };
 	struct os_overflow result = { 0 };
@@ -98,7 +97,7 @@ static bool take_trials(struct visit *visit, int64_t period, bool changed, int t
 static void find_shortest_period(struct visit *visit)
 {
 	static const uint64_t periods[] = { 1, 32, 128, 1024, CHANGED_PERIOD };
-	struct counter counter = sampler(visit, "shortest-period", DISTANT_PERIOD);
+	struct counter counter = sampler(visit, "shortest-period", OS_DISTANT_PERIOD);
 	struct series failure = counter.label;
 	size_t i = 0;
 
@@ -113,10 +112,25 @@ static void find_shortest_period(struct visit *visit)
 	counter_close(&counter);
 }
 
+void overflow_take_window(struct visit *visit)
+{
+	struct counter counter = counter_of(visit, visit->gauges.lead, "overflowing");
+	struct os_run run = visit_run(visit, "volatile-match", 2 * WINDOW_PERIOD - 100);
+
+	counter.attr.period = WINDOW_PERIOD;
+	counter.label.period = WINDOW_PERIOD;
+	counter.manner = MANNER_LONG;
+	counter_take_once(&counter, &run, 1);
+}
+
 void measure_overflow(struct visit *visit)
 {
 	if (!visit->gauges.lead || !take_trials(visit, OVERFLOW_PERIOD, false, TRIALS))
 		return;
 	take_trials(visit, CHANGED_PERIOD, true, CHANGED_TRIALS);
 	find_shortest_period(visit);
+	/* Where a row lists Xen's quirk, that check does it. */
+	if (visit->gauges.lead->event.role == visit->plan.ticks &&
+	    !visit->plan.quirks.of[QUIRK_XEN_INTERRUPT])
+		overflow_take_window(visit);
 }

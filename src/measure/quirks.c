@@ -50,18 +50,6 @@ static void take_in_txcp(struct visit *visit, uint64_t bit)
 	counter_close(&counter);
 }
 
-/* One overflow, just before the window ends. */
-static void take_overflowing(struct visit *visit)
-{
-	struct counter counter = counter_of(visit, visit->gauges.lead, "overflowing");
-	struct os_run run = visit_run(visit, "volatile-match", BRANCHES);
-
-	counter.attr.period = BRANCHES - 1;
-	counter.label.period = BRANCHES - 1;
-	counter.manner = MANNER_LONG;
-	counter_take_once(&counter, &run, 1);
-}
-
 void measure_quirks(struct visit *visit)
 {
 	const uint64_t *quirks = visit->plan.quirks.of;
@@ -76,5 +64,5 @@ void measure_quirks(struct visit *visit)
 	if (quirks[QUIRK_CPUID_PAIR])
 		take_ticks(visit, "cpuid-pair", visit_run(visit, "cpuid-pair", CPUID_ITERATIONS));
 	if (quirks[QUIRK_XEN_INTERRUPT])
-		take_overflowing(visit);
+		overflow_take_window(visit);
 }

@@ -41,6 +41,7 @@ struct counter {
 	struct os_attr attr;
 	struct os_event event;
 	enum waiting waiting;
+	uint64_t retried_at;
 	unsigned int manner;
 	experiment *experiment;
 	void *context;
@@ -114,6 +115,8 @@ struct overflow_series {
 	struct series signalled, unsignalled;
 };
 struct overflow_series overflow_series_for(struct visit *visit, int64_t period, bool changed);
+/* A window of ticks with one overflow interrupt inside. */
+void overflow_take_window(struct visit *visit);
 /* False if the trial could not be made. */
 bool overflow_trial(struct visit *visit, struct series *signalled, struct series *unsignalled);
 

@@ -1,6 +1,7 @@
 /* Worker threads, watched by the thread that started them. */
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -27,7 +28,7 @@ static void *run_worker(void *argument)
 
 /*
  * A thread pinned under a real-time hog may never run again. After ten seconds it is set free; it
- * then finds itself on the wrong CPU and gives that one up.
+ * then finds itself on the wrong CPU, and after a few such times gives that one up.
  */
 static void free_if_starved(struct worker *worker)
 {
@@ -60,9 +61,15 @@ int host_run_workers(const struct host_workers *workers)
 {
 	struct worker *crew = must(calloc(workers->count, sizeof(*crew)));
 	pthread_attr_t attributes;
+	sigset_t ours, before;
 	size_t started = 0;
 	int error = 0;
 
+	/* A handler that ran inside a window would be counted there. */
+	sigemptyset(&ours);
+	sigaddset(&ours, SIGINT);
+	sigaddset(&ours, SIGTERM);
+	pthread_sigmask(SIG_BLOCK, &ours, &before);
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, STACK_SIZE);
 	while (started < workers->count && !error) {
@@ -71,6 +78,7 @@ int host_run_workers(const struct host_workers *workers)
 		started += !error;
 	}
 	pthread_attr_destroy(&attributes);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	for (size_t i = 0; i < started; i++) {
 		while (!joins_within_tick(&crew[i])) {
 			workers->tick(workers->context);

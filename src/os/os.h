@@ -67,6 +67,9 @@ void os_survey_end(struct os_survey *survey);
 
 /* Events. All count user mode only, and open disabled. */
 
+/* A period that no short window reaches. */
+#define OS_DISTANT_PERIOD 0xffffffff
+
 struct os_attr {
 	uint32_t type; /* PERF_TYPE_BREAKPOINT watches the word that `volatile-match` stores to */
 	uint64_t config, config1;

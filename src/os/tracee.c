@@ -112,8 +112,11 @@ static int open_window(const struct os_tracee *tracee, const struct os_event *ev
 		error = advance_to(tracee, window_opened);
 	if (error || !event)
 		return error;
-	if (os_event_disable(event) ||
-	    ioctl(event->fd, PERF_EVENT_IOC_RESET, PERF_IOC_FLAG_GROUP) || os_event_enable(event))
+	if (os_event_disable(event) || ioctl(event->fd, PERF_EVENT_IOC_RESET, PERF_IOC_FLAG_GROUP))
+		return -errno;
+	/* An event that only counts refuses this, harmlessly. */
+	os_event_set_period(event, OS_DISTANT_PERIOD);
+	if (os_event_enable(event))
 		return -errno;
 	error = os_event_read(event, &window->before);
 	/* Only the times are wanted: a reset that did not work must show in the count. */

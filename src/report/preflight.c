@@ -10,8 +10,6 @@ static bool is_warning(const struct finding *finding)
 
 void render_preflight(const struct view *view, const struct verdict *verdict)
 {
-	int first = cpuset_next(&verdict->rr.cpus, -1);
-
 	for (size_t i = 0; i < verdict->finding_count; i++) {
 		const struct finding *finding = &verdict->findings[i];
 
@@ -21,7 +19,4 @@ void render_preflight(const struct view *view, const struct verdict *verdict)
 		}
 	}
 	print_wrapped(view->out, "", summary_rr(view->arena, verdict));
-	if (first >= 0 && !verdict->rr.release->honours_affinity)
-		fprintf(view->out, "This rr may leave its affinity; give it --bind-to-cpu=%d.\n",
-			first);
 }

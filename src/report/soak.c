@@ -42,6 +42,12 @@ static struct skids skids_of(const struct cpu_verdict *cpu)
 	return skids;
 }
 
+/* Interrupts add to the event that was soaked, so a small excess cannot be told from them. */
+static bool is_lenient(const struct cpu_verdict *cpu)
+{
+	return cpu->gauges.lead && cpu->gauges.lead->event.inflated;
+}
+
 static json_t *rate_json(int64_t trials, int64_t errors)
 {
 	return trials && !errors ? json_real(rate_bound(trials)) : json_null();
@@ -60,12 +66,12 @@ json_t *soak_json(const struct cpu_verdict *cpu)
 				 (json_int_t)skids.rare, "max", (json_int_t)skids.most, "margin",
 				 (json_int_t)skids.margin, "histogram", bands);
 	json_decref(bands);
-	return json_pack("{sI sI so sI sI so so?}", "windows", (json_int_t)cpu->soak_windows,
-			 "errors", (json_int_t)cpu->soak_errors, "error_rate_below",
-			 rate_json(cpu->soak_windows, cpu->soak_errors), "overflows",
-			 (json_int_t)skids.trials, "overflow_errors", (json_int_t)failed,
-			 "overflow_error_rate_below", rate_json(skids.trials, failed), "skid",
-			 skid);
+	return json_pack("{sb sI sI so sI sI so so?}", "lenient", is_lenient(cpu), "windows",
+			 (json_int_t)cpu->soak_windows, "errors", (json_int_t)cpu->soak_errors,
+			 "error_rate_below", rate_json(cpu->soak_windows, cpu->soak_errors),
+			 "overflows", (json_int_t)skids.trials, "overflow_errors",
+			 (json_int_t)failed, "overflow_error_rate_below",
+			 rate_json(skids.trials, failed), "skid", skid);
 }
 
 static const char *number(struct arena *arena, int64_t value)
@@ -112,10 +118,12 @@ void print_soak(const struct view *view, const struct verdict *verdict)
 	};
 	struct table rates = { .columns = ARRAY_SIZE(rate_headings) };
 	struct table spread = { .columns = ARRAY_SIZE(spread_headings) };
-	bool any = false;
+	bool any = false, lenient = false;
 
-	for (size_t i = 0; i < verdict->cpu_count; i++)
+	for (size_t i = 0; i < verdict->cpu_count; i++) {
 		any |= verdict->cpus[i].soak_windows > 0;
+		lenient |= is_lenient(&verdict->cpus[i]);
+	}
 	if (!any)
 		return;
 	table_add(&rates, rate_headings);
@@ -126,6 +134,9 @@ void print_soak(const struct view *view, const struct verdict *verdict)
 		"\nSoaked for %.1f s. A clean run bounds the rate with 95%% confidence.\n",
 		(double)verdict->evidence->soaked_ms / 1000);
 	table_finish(view->out, &rates);
+	if (lenient)
+		fputs("Without ticks, only a low count or a gross excess is an error.\n",
+		      view->out);
 	fputs("\nSkid in events, and how many interrupts came within each part of rr's margin.\n",
 	      view->out);
 	table_finish(view->out, &spread);

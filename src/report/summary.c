@@ -67,7 +67,8 @@ static const char *counters_words(struct arena *arena, const struct verdict *ver
 		if (verdict->cpus[i].counters)
 			counters = (struct range){ MIN(counters.low, verdict->cpus[i].counters),
 						   MAX(counters.high, verdict->cpus[i].counters) };
-	return arena_printf(arena, "each-counter (%s on each CPU)", range_words(arena, counters));
+	return arena_printf(arena, "each-counter (the %s free on each CPU)",
+			    range_words(arena, counters));
 }
 
 static const char *other_omissions(struct arena *arena, const struct verdict *verdict,

@@ -8,7 +8,8 @@
 #define MAX_MODEL 0xfff
 
 static const char *const quirk_names[QUIRK_COUNT] = {
-	"spec-lock-map", "in-txcp", "cpuid-pair", "xen-interrupt", "freeze-on-smi", "lse",
+	"spec-lock-map",	  "in-txcp", "cpuid-pair", "xen-interrupt", "freeze-on-smi", "lse",
+	"bypass-clears-lock-map",
 };
 
 struct identity identity_from_midr(uint64_t midr)

@@ -24,6 +24,7 @@ enum quirk {
 	QUIRK_XEN_INTERRUPT,
 	QUIRK_FREEZE_ON_SMI,
 	QUIRK_LSE,
+	QUIRK_BYPASS_CLEARS_LOCK_MAP, /* qualifies the first */
 	QUIRK_COUNT
 };
 

@@ -53,8 +53,6 @@ static void read_release(struct field row, struct rr_release *release)
 	release->oldest_kernel = read_version(field_of(&row, "kernel"));
 	release->period_floor = field_integer(field_of(&row, "period_floor"), 1, INT32_MAX);
 	release->switch_signals = field_flag(field_of(&row, "switch_signals"));
-	release->honours_affinity = field_flag(field_of(&row, "honours_affinity"));
-	release->mixed_arm = field_flag(field_of(&row, "mixed_arm"));
 	release->refuses_count = field_length(refuses, MAX_ROWS);
 	release->refuses = arena_array(row.arena, release->refuses_count, sizeof(char *));
 	for (size_t i = 0; i < release->refuses_count; i++)

@@ -12,7 +12,7 @@ struct rr_release {
 	const char *name;
 	int32_t version, oldest_kernel;
 	int64_t period_floor;
-	bool switch_signals, honours_affinity, mixed_arm;
+	bool switch_signals;
 	const char **refuses; /* causes */
 	size_t refuses_count;
 };

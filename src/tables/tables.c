@@ -130,10 +130,17 @@ bool tables_add(struct tables *tables, json_t *document, struct error *error)
 
 bool tables_load(struct tables *tables, struct error *error)
 {
+	return tables_load_for(tables, ARCH_COUNT, error);
+}
+
+bool tables_load_for(struct tables *tables, enum arch arch, struct error *error)
+{
 	*tables = (struct tables){ 0 };
 	for (const struct embedded_file *file = embedded_files; file->name; file++) {
 		struct field root = { .arena = &tables->arena, .error = error };
 
+		if (arch != ARCH_COUNT && file->arch != ARCH_COUNT && file->arch != arch)
+			continue;
 		root.json =
 			document_parse(file->bytes, file->size, TABLE_FORMAT, TABLE_VERSION, error);
 		add_rows(tables, &root);
