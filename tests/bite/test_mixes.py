@@ -4,6 +4,7 @@ That test reads the assembled catalogues once, so a change to its copy stands fo
 """
 
 import functools
+import importlib
 import itertools
 import sys
 import unittest
@@ -12,7 +13,7 @@ from unittest import mock
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "stepping"))
 
-import mixes  # noqa: E402
+mixes = importlib.import_module("mixes")
 
 CLASSES = 11
 

@@ -1,5 +1,6 @@
 /* Mutates a document as a tree, since flipped bytes seldom get past the JSON parser. */
 #include <string.h>
+#include <sys/param.h>
 
 #include "fuzz.h"
 
@@ -106,39 +107,71 @@ static json_t *replacement(json_t *root, struct node node, unsigned int *seed)
 	return namesake(root, node, seed);
 }
 
+static void replace(struct node node, json_t *value)
+{
+	if (node.key && value)
+		json_object_set(node.parent, node.key, value);
+	else if (node.key)
+		json_object_del(node.parent, node.key);
+	else if (value)
+		json_array_set(node.parent, node.index, value);
+	else
+		json_array_remove(node.parent, node.index);
+}
+
+/* Sums overflow, and the judge changes its mind, only when many readings are odd together. */
+static void replace_all(json_t *tree, const struct node *like, json_t *value)
+{
+	for (size_t i = children(tree); i--;) {
+		struct node node = child(tree, i);
+
+		if (text_equal(node.key, like->key) && (node.key || node.index == like->index) &&
+		    json_typeof(node.value) == json_typeof(like->value))
+			replace(node, value);
+		else
+			replace_all(node.value, like, value);
+	}
+}
+
+static json_t *any_experiment(json_t *root, unsigned int *seed)
+{
+	json_t *all = json_object_get(root, "evidence");
+
+	return children(all) ? child(all, below(seed, children(all))).value : root;
+}
+
 static void mutate(json_t *root, unsigned int *seed)
 {
 	struct node node = any_node(root, seed);
 	json_t *value = replacement(root, node, seed);
+	struct arena arena = { 0 };
 
-	if (node.key && value)
-		json_object_set_new(node.parent, node.key, value);
-	else if (node.key)
-		json_object_del(node.parent, node.key);
-	else if (!value)
-		json_array_remove(node.parent, node.index);
-	else if (below(seed, 4))
-		json_array_set_new(node.parent, node.index, value);
+	/* Both must outlive the node. */
+	node.key = arena_copy(&arena, node.key);
+	json_incref(node.value);
+	if (!children(node.value) && !children(value) && !below(seed, 3))
+		replace_all(below(seed, 2) ? root : any_experiment(root, seed), &node, value);
+	else if (!node.key && value && !below(seed, 4))
+		json_array_insert(node.parent, node.index, value);
 	else
-		json_array_insert_new(node.parent, node.index, value);
+		replace(node, value);
+	json_decref(node.value);
+	json_decref(value);
+	arena_free(&arena);
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned int seed)
 {
 	json_t *root = below(&seed, 16) ? json_loadb((const char *)data, size, 0, NULL) : NULL;
-	char *text = NULL;
+	size_t length = 0;
 
 	if (children(root)) {
 		do
 			mutate(root, &seed);
 		while (children(root) && !below(&seed, 3));
-		text = json_dumps(root, JSON_COMPACT);
+		length = json_dumpb(root, (char *)data, room, JSON_COMPACT);
 	}
-	if (text && strlen(text) <= room)
-		memcpy(data, text, size = strlen(text));
-	else
-		size = LLVMFuzzerMutate(data, size, room);
-	free(text);
 	json_decref(root);
-	return size;
+	/* One that did not fit is cut short, which the parser has to survive as well. */
+	return length ? MIN(length, room) : LLVMFuzzerMutate(data, size, room);
 }
