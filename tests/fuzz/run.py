@@ -32,6 +32,7 @@ SWEEPS = [
     ("include zen2\non 0 spec-lock-map=1\nset rr=5.8.0", "--cpus 0 --only quirks,user-read"),
     ("include zen2\nfault zero", "--cpus 0-1 --only interrupts --core zen3 --event ticks=0xd1"),
     ("include big-little\nfault lost-interrupt every=2", "--only overflow --require ticks"),
+    ("include tiger-lake\npmu cpu interrupt=0\nset freeze-on-smi=0", "--cpus 0 --skip count"),
     ("include neoverse-n1\nset paranoid=3 ban=3", "--cpus 0-1"),
     ("include neoverse-n1\nfault never-runs", "--cpus 0 --label node7"),
     ("include haswell\npmu none\nset hypervisor=KVMKVMKVM", "--cpus 0"),
