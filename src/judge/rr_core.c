@@ -105,8 +105,9 @@ static void report_with_way_out(struct inquiry *inquiry, const char *cause, cons
 					 inquiry_printf(inquiry,
 							"rr %s is the first release that knows it.",
 							release));
-	claim.tags = inquiry_printf(inquiry, "%s %s", release ? "upgrade" : "",
-				    claim.value ? "microarch" : "");
+	claim.tags = inquiry_printf(inquiry, "%s %s %s", release ? "upgrade" : "",
+				    claim.value ? "microarch" : "",
+				    ticks_are_good(inquiry->subject) ? "good" : "");
 	inquiry_report(inquiry, claim);
 }
 
@@ -193,7 +194,8 @@ void judge_rr_core(struct inquiry *inquiry)
 		      .headline = inquiry_printf(inquiry,
 						 "rr %s knows this core (%s) and cannot use it",
 						 version, core));
-	} else if (plan->ticks != ROLE_NONE && !counts_our_ticks(inquiry, microarch)) {
+	} else if (plan->ticks != ROLE_NONE && !counts_our_ticks(inquiry, microarch) &&
+		   !inquiry->subject->miscounts[plan->ticks]) {
 		report_with_way_out(
 			inquiry, "rr-wrong-event",
 			inquiry_printf(inquiry,

@@ -176,7 +176,7 @@ void render_markdown(const struct view *view, const struct verdict *verdict)
 		summary_coverage(view->arena, verdict), summary_rr(view->arena, verdict));
 	if (verdict->outcome != OUTCOME_PASS || !verdict->evidence->request.checks[CHECK_COUNT])
 		return;
-	if ((size_t)cpuset_count(&verdict->rr.cpus) == verdict->cpu_count)
+	if (cpuset_count(&verdict->rr.cpus))
 		fputs("\nThe counters are exact here. If rr fails all the same, take it to rr's "
 		      "maintainers, with the report's file.\n",
 		      view->out);

@@ -31,6 +31,16 @@ static const char *effort_words(struct arena *arena, const struct verdict *verdi
 			    is_whole_level(request) ? "level" : "checks", windows);
 }
 
+static bool any_excused(const struct verdict *verdict)
+{
+	for (size_t i = 0; i < verdict->cpu_count; i++)
+		for_each_role(role)
+			if (verdict->cpus[i].excused[role] &&
+			    verdict->cpus[i].outcome == OUTCOME_PASS)
+				return true;
+	return false;
+}
+
 const char *summary_count(struct arena *arena, const struct verdict *verdict)
 {
 	struct cpuset passed, unmeasured;
@@ -45,7 +55,10 @@ const char *summary_count(struct arena *arena, const struct verdict *verdict)
 	return arena_printf(arena, "%d of %zu CPU%s %s%s%s (%s).%s", good, verdict->cpu_count,
 			    plural(verdict->cpu_count), counted ? "count" : "passed",
 			    counted && verdict->cpu_count == 1 ? "s" : "",
-			    counted ? " exactly" : "", effort_words(arena, verdict),
+			    !counted		   ? ""
+			    : any_excused(verdict) ? " exactly, except as noted"
+						   : " exactly",
+			    effort_words(arena, verdict),
 			    unknown ? arena_printf(arena, " %d could not be measured.", unknown)
 				    : "");
 }
