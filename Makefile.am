@@ -38,7 +38,9 @@ include tests/stepping/Makemodule.am
 include tests/data/Makemodule.am
 include tests/model/Makemodule.am
 include tests/fleet/Makemodule.am
+include tests/docs/Makemodule.am
 include bench/Makemodule.am
+include docs/Makemodule.am
 include tests/unit/Makemodule.am
 include tests/bite/Makemodule.am
 include tests/fuzz/Makemodule.am

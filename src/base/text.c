@@ -49,7 +49,7 @@ static size_t edit_distance(const char *a, const char *b)
 
 static const char *nearest_name(const char *name, const char *const *names, size_t count)
 {
-	size_t best = strlen(name) / 3 + 2;
+	size_t best = strnlen(name, MAX_NAME) / 3 + 2;
 	const char *nearest = NULL;
 
 	for (size_t i = 0; i < count; i++) {

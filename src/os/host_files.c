@@ -63,6 +63,8 @@ int host_can_save(const char *path)
 			return -errno;
 		if (!S_ISREG(about.st_mode))
 			return 0;
+	} else if (!lstat(path, &about)) {
+		return -ENOENT; /* A link that leads nowhere is not ours to replace. */
 	}
 	char *copy = must(strdup(path));
 	int result = access(dirname(copy), W_OK | X_OK) ? -errno : 0;
