@@ -6,8 +6,7 @@
 #ifndef PMUCHECK_FIELDS_H
 #define PMUCHECK_FIELDS_H
 
-#include <jansson.h>
-
+#include "base/json.h"
 #include "base/text.h"
 
 #define MAX_TEXT_LENGTH 4096
@@ -49,9 +48,5 @@ const char *field_text_or(struct field field, const char *absent);
 uint64_t field_hex(struct field field, uint64_t highest);
 int field_choice(struct field field, const char *kind, const char *const *names, size_t count);
 void field_cpus(struct field field, struct cpuset *cpus);
-
-json_t *json_hex(uint64_t value);
-json_t *json_cpu_list(const struct cpuset *cpus);
-json_t *json_cpu_array(const struct cpuset *cpus);
 
 #endif

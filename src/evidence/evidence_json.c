@@ -25,10 +25,11 @@ static json_t *write_probes(const struct probe *probes)
 	json_t *array = json_array();
 
 	for (const struct probe *probe = probes; probe->name; probe++)
-		json_array_append_new(array, json_pack("{ss sb so so}", "name", probe->name,
-						       "special", probe->special != 0, "each",
-						       write_classes(probe->mix.each), "once",
-						       write_classes(probe->mix.once)));
+		json_array_append_new(array,
+				      JSON_OBJECT({ "name", json_string(probe->name) },
+						  { "special", json_boolean(probe->special != 0) },
+						  { "each", write_classes(probe->mix.each) },
+						  { "once", write_classes(probe->mix.once) }));
 	return array;
 }
 
@@ -52,11 +53,14 @@ static const struct probe *read_probes(struct field field)
 
 void evidence_write(const struct evidence *evidence, json_t *report)
 {
-	json_t *fields = json_pack(
-		"{ss ss ss? so so so sI so}", "pmucheck", evidence->version, "time", evidence->time,
-		"label", evidence->label, "options", request_write(&evidence->request), "machine",
-		machine_write(&evidence->machine), "probes", write_probes(evidence->probes),
-		"soaked_ms", (json_int_t)evidence->soaked_ms, "evidence", records_write(evidence));
+	json_t *fields = JSON_OBJECT({ "pmucheck", json_string(evidence->version) },
+				     { "time", json_string(evidence->time) },
+				     { "label", json_text(evidence->label) },
+				     { "options", request_write(&evidence->request) },
+				     { "machine", machine_write(&evidence->machine) },
+				     { "probes", write_probes(evidence->probes) },
+				     { "soaked_ms", json_integer(evidence->soaked_ms) },
+				     { "evidence", records_write(evidence) });
 
 	json_object_update(report, must(fields));
 	json_decref(fields);

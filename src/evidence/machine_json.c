@@ -52,11 +52,14 @@ static void read_properties(struct field field, struct properties *properties)
 
 static json_t *write_environment(const struct environment *found)
 {
-	return json_pack("{sb ss? ss? sb sb sb sb so}", "guest", found->guest, "hypervisor",
-			 found->hypervisor, "container", found->container, "android",
-			 found->android, "lse", found->lse, "seccomp", found->seccomp,
-			 "user_namespace", found->user_namespace, "capabilities",
-			 json_hex(found->capabilities));
+	return JSON_OBJECT({ "guest", json_boolean(found->guest) },
+			   { "hypervisor", json_text(found->hypervisor) },
+			   { "container", json_text(found->container) },
+			   { "android", json_boolean(found->android) },
+			   { "lse", json_boolean(found->lse) },
+			   { "seccomp", json_boolean(found->seccomp) },
+			   { "user_namespace", json_boolean(found->user_namespace) },
+			   { "capabilities", json_hex(found->capabilities) });
 }
 
 static void read_environment(struct field field, struct environment *found)
@@ -74,11 +77,13 @@ static void read_environment(struct field field, struct environment *found)
 
 static json_t *write_survey(const struct os_survey *survey)
 {
-	return json_pack("{si si sb sb ss? so}", "control_errno", survey->control,
-			 "null_attr_errno", survey->null_attr, "killed", survey->killed,
-			 "switch_signals", survey->switch_signals, "rr_version",
-			 *survey->rr_version ? survey->rr_version : NULL, "rr_capabilities",
-			 json_hex(survey->rr_capabilities));
+	return JSON_OBJECT(
+		{ "control_errno", json_integer(survey->control) },
+		{ "null_attr_errno", json_integer(survey->null_attr) },
+		{ "killed", json_boolean(survey->killed) },
+		{ "switch_signals", json_boolean(survey->switch_signals) },
+		{ "rr_version", json_text(*survey->rr_version ? survey->rr_version : NULL) },
+		{ "rr_capabilities", json_hex(survey->rr_capabilities) });
 }
 
 static void read_survey(struct field field, struct os_survey *survey)
@@ -99,8 +104,9 @@ static void read_survey(struct field field, struct os_survey *survey)
 
 static json_t *write_pmu(const struct pmu *pmu)
 {
-	return json_pack("{ss sI so so}", "name", pmu->name, "type", (json_int_t)pmu->type, "cpus",
-			 json_cpu_list(&pmu->cpus), "sysfs", write_properties(&pmu->sysfs));
+	return JSON_OBJECT({ "name", json_string(pmu->name) }, { "type", json_integer(pmu->type) },
+			   { "cpus", json_cpu_list(&pmu->cpus) },
+			   { "sysfs", write_properties(&pmu->sysfs) });
 }
 
 static void read_pmu(struct field field, struct pmu *pmu)
@@ -116,11 +122,13 @@ static json_t *write_identity(const struct identity *identity)
 	if (!identity->known)
 		return json_null();
 	if (identity->arch == ARCH_AARCH64)
-		return json_pack("{so}", "midr", json_hex(identity->midr));
-	return json_pack("{ss so so so so ss}", "vendor", identity->vendor, "family",
-			 json_hex(identity->family), "model", json_hex(identity->model), "stepping",
-			 json_hex(identity->stepping), "leaf_1a", json_hex(identity->hybrid),
-			 "brand", identity->brand);
+		return JSON_OBJECT({ "midr", json_hex(identity->midr) });
+	return JSON_OBJECT({ "vendor", json_string(identity->vendor) },
+			   { "family", json_hex(identity->family) },
+			   { "model", json_hex(identity->model) },
+			   { "stepping", json_hex(identity->stepping) },
+			   { "leaf_1a", json_hex(identity->hybrid) },
+			   { "brand", json_string(identity->brand) });
 }
 
 static struct identity read_identity(struct field field, enum arch arch)
@@ -165,11 +173,11 @@ static json_t *write_cpus(const struct machine *machine)
 				cpuset_add(&written, machine->cpus[j].number);
 			}
 		}
-		json_array_append_new(array,
-				      json_pack("{so ss so ss?}", "cpus", json_cpu_list(&alike),
-						"state", presence_names[cpu->presence], "identity",
-						write_identity(&cpu->identity), "microcode",
-						cpu->microcode));
+		json_array_append_new(
+			array, JSON_OBJECT({ "cpus", json_cpu_list(&alike) },
+					   { "state", json_string(presence_names[cpu->presence]) },
+					   { "identity", write_identity(&cpu->identity) },
+					   { "microcode", json_text(cpu->microcode) }));
 	}
 	return array;
 }
@@ -216,8 +224,9 @@ static void read_cpus(struct field groups, struct machine *machine)
 
 static json_t *write_place(const struct cpu *cpu)
 {
-	return json_pack("{si si si ss?}", "cpu", cpu->number, "package", cpu->package, "core",
-			 cpu->core, "siblings", cpu->siblings);
+	return JSON_OBJECT(
+		{ "cpu", json_integer(cpu->number) }, { "package", json_integer(cpu->package) },
+		{ "core", json_integer(cpu->core) }, { "siblings", json_text(cpu->siblings) });
 }
 
 static void read_place(struct field field, struct machine *machine)
@@ -242,14 +251,16 @@ json_t *machine_write(const struct machine *machine)
 		json_array_append_new(pmus, write_pmu(&machine->pmus[i]));
 	for (size_t i = 0; i < machine->cpu_count; i++)
 		json_array_append_new(topology, write_place(&machine->cpus[i]));
-	return json_pack(
-		"{ss ss ss so so so so so sb so so so}", "arch", arch_names[machine->arch],
-		"kernel", machine->release, "kernel_build", machine->build, "parameters",
-		write_lines(&machine->parameters), "boot_lines", write_lines(&machine->boot_lines),
-		"settings", write_properties(&machine->settings), "environment",
-		write_environment(&machine->environment), "survey",
-		write_survey(&machine->environment.survey), "pmus_listed", machine->pmus_listed,
-		"pmus", pmus, "cpus", write_cpus(machine), "topology", topology);
+	return JSON_OBJECT({ "arch", json_string(arch_names[machine->arch]) },
+			   { "kernel", json_string(machine->release) },
+			   { "kernel_build", json_string(machine->build) },
+			   { "parameters", write_lines(&machine->parameters) },
+			   { "boot_lines", write_lines(&machine->boot_lines) },
+			   { "settings", write_properties(&machine->settings) },
+			   { "environment", write_environment(&machine->environment) },
+			   { "survey", write_survey(&machine->environment.survey) },
+			   { "pmus_listed", json_boolean(machine->pmus_listed) }, { "pmus", pmus },
+			   { "cpus", write_cpus(machine) }, { "topology", topology });
 }
 
 void machine_read(struct field field, struct machine *machine)

@@ -25,11 +25,13 @@ static void set_if_any(json_t *object, const char *key, int64_t value)
 
 static json_t *write_experiment(const struct series *series, struct arena *arena)
 {
-	json_t *object = json_pack("{ss ss ss* ss ss*}", "check", check_names[series->check],
-				   "trial", series->trial, "role",
-				   series->role < ROLE_COUNT ? role_names[series->role] : NULL,
-				   "event", encoding_text(arena, series->encoding), "probe",
-				   series->probe ? series->probe->name : NULL);
+	json_t *object = JSON_OBJECT(
+		{ "check", json_string(check_names[series->check]) },
+		{ "trial", json_string(series->trial) },
+		{ "role",
+		  json_string(series->role < ROLE_COUNT ? role_names[series->role] : NULL) },
+		{ "event", json_string(encoding_text(arena, series->encoding)) },
+		{ "probe", json_string(series->probe ? series->probe->name : NULL) });
 
 	set_if_any(object, "iterations", series->iterations);
 	set_if_any(object, "period", series->period);
@@ -67,8 +69,9 @@ static struct series read_experiment(const struct field *row, const struct probe
 
 static json_t *write_open(const struct failed_open *open)
 {
-	json_t *attr = json_pack("{sI so sb}", "type", (json_int_t)open->type, "config1",
-				 json_hex(open->config1), "exclude_kernel", true);
+	json_t *attr = JSON_OBJECT({ "type", json_integer(open->type) },
+				   { "config1", json_hex(open->config1) },
+				   { "exclude_kernel", json_boolean(true) });
 
 	for (size_t i = 0; i < OPEN_FLAG_COUNT; i++)
 		json_object_set_new(attr, flag_names[i], json_boolean(open->flags >> i & 1));
@@ -110,7 +113,7 @@ static json_t *write_result(const struct series *series, const struct cpuset *cp
 			    struct arena *arena)
 {
 	json_t *bins = json_array();
-	json_t *object = json_pack("{so so}", "cpus", json_cpu_list(cpus), "readings", bins);
+	json_t *object = JSON_OBJECT({ "cpus", json_cpu_list(cpus) }, { "readings", bins });
 
 	for (size_t i = 0; i < series->bin_count; i++)
 		json_array_append_new(bins, write_bin(&series->bins[i]));

@@ -28,18 +28,23 @@ json_t *request_write(const struct request *request)
 		json_array_append_new(
 			events, json_string(event_override_text(&arena, &overrides->events[i])));
 	for (size_t i = 0; i < request->table_count; i++)
-		json_array_append_new(tables, json_pack("{ss sO}", "name", request->tables[i].name,
-							"table", request->tables[i].document));
+		json_array_append_new(
+			tables, JSON_OBJECT({ "name", json_string(request->tables[i].name) },
+					    { "table", json_incref(request->tables[i].document) }));
 	arena_free(&arena);
-	return json_pack(
-		"{so ss so so so sb ss? so so ss? si sI sb}", "cpus", json_cpu_list(&request->cpus),
-		"level", level_names[request->level], "checks",
-		write_chosen(request->checks, check_names, CHECK_TOTAL), "required_checks",
-		write_chosen(request->required, check_names, CHECK_TOTAL), "required_roles",
-		write_chosen(overrides->required, role_names, ARRAY_SIZE(role_names)), "ticks_only",
-		request->ticks_only, "core", overrides->core, "events", events, "tables", tables,
-		"rr_version", request->rr_version, "jobs", request->jobs, "duration_ms",
-		(json_int_t)request->soak_ms, "load", request->load);
+	return JSON_OBJECT(
+		{ "cpus", json_cpu_list(&request->cpus) },
+		{ "level", json_string(level_names[request->level]) },
+		{ "checks", write_chosen(request->checks, check_names, CHECK_TOTAL) },
+		{ "required_checks", write_chosen(request->required, check_names, CHECK_TOTAL) },
+		{ "required_roles",
+		  write_chosen(overrides->required, role_names, ARRAY_SIZE(role_names)) },
+		{ "ticks_only", json_boolean(request->ticks_only) },
+		{ "core", json_text(overrides->core) }, { "events", events }, { "tables", tables },
+		{ "rr_version", json_text(request->rr_version) },
+		{ "jobs", json_integer(request->jobs) },
+		{ "duration_ms", json_integer(request->soak_ms) },
+		{ "load", json_boolean(request->load) });
 }
 
 static void read_overrides(const struct field *options, struct overrides *overrides)

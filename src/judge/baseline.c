@@ -4,7 +4,7 @@
 static void note_unknown_core(struct inquiry *inquiry)
 {
 	CLAIM(inquiry, .cause = "unknown-cpu",
-	      .headline = inquiry_printf(
+	      .headline = phrase(
 		      inquiry,
 		      "no table knows this core (%s); only its architectural events are checked",
 		      identity_text(inquiry->scratch, &inquiry->cpu->identity)));
@@ -20,7 +20,7 @@ static bool judge_other_pmu(struct inquiry *inquiry)
 			if (inquiry->machine->pmus[i].type != series->slot)
 				continue;
 			CLAIM(inquiry, .cause = "wrong-pmu",
-			      .headline = inquiry_printf(
+			      .headline = phrase(
 				      inquiry,
 				      "events of this PMU do not count here, and those of %s do",
 				      inquiry->machine->pmus[i].name));
@@ -34,7 +34,7 @@ static bool judge_other_pmu(struct inquiry *inquiry)
 static void judge_stale(struct inquiry *inquiry, const struct series *series)
 {
 	CLAIM(inquiry, .cause = "table-changed",
-	      .headline = inquiry_printf(
+	      .headline = phrase(
 		      inquiry, "%s were measured with %s, which these tables do not give this core",
 		      role_words[series->role], encoding_text(inquiry->scratch, series->encoding)));
 }
@@ -51,9 +51,9 @@ static void judge_halted(struct inquiry *inquiry, const struct series *series, b
 	}
 	inquiry->subject->grades[series->role].mark = MARK_UNAVAILABLE;
 	CLAIM(inquiry, .cause = "event-unavailable",
-	      .headline = inquiry_printf(
-		      inquiry, "the event for %s does not open (%s), while others count",
-		      gauge_words(inquiry, gauge), errno_name(inquiry->scratch, series->error)),
+	      .headline = phrase(inquiry, "the event for %s does not open (%s), while others count",
+				 gauge_words(inquiry, gauge),
+				 errno_name(inquiry->scratch, series->error)),
 	      .gauge = gauge);
 }
 

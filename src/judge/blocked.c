@@ -55,10 +55,10 @@ void report_no_pmu(struct inquiry *inquiry)
 	} else if (around->guest) {
 		claim.headline = "this virtual machine has no PMU";
 		claim.detail = around->hypervisor
-				       ? inquiry_printf(inquiry,
-							"The hypervisor (%s) does not offer it the "
-							"CPU's counters.",
-							around->hypervisor)
+				       ? phrase(inquiry,
+						"The hypervisor (%s) does not offer it the "
+						"CPU's counters.",
+						around->hypervisor)
 				       : "The hypervisor does not offer it the CPU's counters.";
 		if (is_hybrid_model(inquiry->verdict->tables, &inquiry->cpu->identity))
 			claim.tags = "hybrid";
@@ -82,21 +82,21 @@ void report_denied(struct inquiry *inquiry, int error)
 		claim.tags = "sandbox";
 	} else if (survey->control && survey->null_attr == survey->control &&
 		   (survey->control != EACCES || paranoid < PARANOID_LOCKED)) {
-		claim.headline = inquiry_printf(
-			inquiry, "a seccomp filter refuses perf_event_open (%s)", name);
+		claim.headline =
+			phrase(inquiry, "a seccomp filter refuses perf_event_open (%s)", name);
 		claim.tags = "seccomp";
 	} else if (survey->control && paranoid >= PARANOID_LOCKED) {
-		claim.headline = inquiry_printf(inquiry,
-						"perf_event_paranoid is %" PRId64
-						", which here forbids every perf event",
-						paranoid);
+		claim.headline = phrase(inquiry,
+					"perf_event_paranoid is %" PRId64
+					", which here forbids every perf event",
+					paranoid);
 		claim.detail = paranoid > PARANOID_LOCKED
 				       ? "Ubuntu adds this level; only CAP_SYS_ADMIN gets past it."
 				       : "Debian and Android add this level; only CAP_SYS_ADMIN "
 					 "gets past it.";
 		claim.tags = "paranoid";
 	} else {
-		claim.headline = inquiry_printf(
+		claim.headline = phrase(
 			inquiry, "perf_event_open is refused (%s), and not by perf_event_paranoid",
 			name);
 		claim.tags = "security-module";
@@ -114,8 +114,8 @@ static void report_busy(struct inquiry *inquiry, const struct series *series)
 	};
 
 	if (series_done(free))
-		claim.headline = inquiry_printf(
-			inquiry, "others hold the counters: %" PRId64 " free", series_min(free));
+		claim.headline = phrase(inquiry, "others hold the counters: %" PRId64 " free",
+					series_min(free));
 	claim.detail = machine_setting(inquiry->machine, "nmi_watchdog", 0)
 			       ? "The NMI watchdog is on, and has one."
 			       : "The NMI watchdog has none.";
@@ -127,7 +127,7 @@ static const char *rejected_attribute(const struct inquiry *inquiry)
 {
 	for_each_series(series, inquiry->record)
 		if (text_starts(series->trial, "without-") && !series->halt)
-			return inquiry_printf(inquiry, "It opens %s.", series->trial);
+			return phrase(inquiry, "It opens %s.", series->trial);
 	return NULL;
 }
 
@@ -141,8 +141,8 @@ static void report_open(struct inquiry *inquiry, const struct series *series)
 		report_no_pmu(inquiry);
 	else
 		CLAIM(inquiry, .cause = "open-failed",
-		      .headline = inquiry_printf(inquiry, "the kernel will not open an event (%s)",
-						 errno_name(inquiry->scratch, series->error)),
+		      .headline = phrase(inquiry, "the kernel will not open an event (%s)",
+					 errno_name(inquiry->scratch, series->error)),
 		      .detail = rejected_attribute(inquiry),
 		      .tags = series->error == EMFILE ? "files" : NULL);
 }
@@ -160,14 +160,14 @@ static void report_error(struct inquiry *inquiry, const struct series *series)
 					   inquiry->evidence->request.required[inquiry->check]
 				   ? CLAIM_BLOCKS_RR
 				   : CLAIM_SPARES_RR;
-		claim.headline = inquiry_printf(inquiry, "the check %s could not finish (%s)",
-						check_names[inquiry->check], name);
+		claim.headline = phrase(inquiry, "the check %s could not finish (%s)",
+					check_names[inquiry->check], name);
 	} else if (scope >= 2) {
-		claim.headline = inquiry_printf(
-			inquiry, "ptrace is refused: ptrace_scope is %" PRId64, scope);
+		claim.headline =
+			phrase(inquiry, "ptrace is refused: ptrace_scope is %" PRId64, scope);
 		claim.tags = scope == 2 ? "yama" : "yama-locked";
 	} else {
-		claim.headline = inquiry_printf(inquiry, "ptrace is refused (%s)", name);
+		claim.headline = phrase(inquiry, "ptrace is refused (%s)", name);
 		claim.tags = inquiry->machine->environment.seccomp ? "seccomp" : "other";
 	}
 	inquiry_report(inquiry, claim);

@@ -33,9 +33,9 @@ void judge_breakpoint(struct inquiry *inquiry)
 	/* ENOSPC is the answer both where all are taken and where there are none. */
 	if (is_unsupported(inquiry, last) || (last && last->error == ENOSPC)) {
 		CLAIM(inquiry, .cause = "breakpoint-unavailable",
-		      .headline = inquiry_printf(
-			      inquiry, "the kernel has no hardware watchpoint to spare (%s)",
-			      errno_name(inquiry->scratch, last->error)),
+		      .headline =
+			      phrase(inquiry, "the kernel has no hardware watchpoint to spare (%s)",
+				     errno_name(inquiry->scratch, last->error)),
 		      .machine_wide = true);
 		return;
 	}

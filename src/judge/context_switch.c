@@ -16,10 +16,10 @@ static void judge_offset(struct inquiry *inquiry, const struct series *rounds)
 
 	if (series_min(rounds) < plain.low || series_min(rounds) > plain.high)
 		CLAIM(inquiry, .cause = "constant-offset",
-		      .headline = inquiry_printf(inquiry,
-						 "ticks are off by %+" PRId64
-						 " between any two stops of a traced child",
-						 gauge->offset),
+		      .headline = phrase(inquiry,
+					 "ticks are off by %+" PRId64
+					 " between any two stops of a traced child",
+					 gauge->offset),
 		      .rr = CLAIM_BLOCKS_RR);
 }
 

@@ -20,10 +20,9 @@ static void judge_stopped(struct inquiry *inquiry, const struct series *series)
 	if (!inquiry_has(inquiry, series) || !gauge || (!series_min(series) && !series_max(series)))
 		return;
 	CLAIM(inquiry, .cause = "overcount",
-	      .headline = inquiry_printf(inquiry, "the counter of %s keeps counting when stopped",
-					 gauge_words(inquiry, gauge)),
-	      .detail = inquiry_printf(inquiry, "stopped: expected 0, got %" PRId64,
-				       series_max(series)),
+	      .headline = phrase(inquiry, "the counter of %s keeps counting when stopped",
+				 gauge_words(inquiry, gauge)),
+	      .detail = phrase(inquiry, "stopped: expected 0, got %" PRId64, series_max(series)),
 	      .gauge = gauge);
 }
 
@@ -37,10 +36,10 @@ static void note_few_counters(struct inquiry *inquiry)
 	int64_t count = series_min(free);
 
 	CLAIM(inquiry, .cause = "few-counters",
-	      .headline = inquiry_printf(inquiry,
-					 "a second event does not fit beside the first: %" PRId64
-					 " counter%s free",
-					 count, plural((uint64_t)count)),
+	      .headline = phrase(inquiry,
+				 "a second event does not fit beside the first: %" PRId64
+				 " counter%s free",
+				 count, plural((uint64_t)count)),
 	      .rr = count < 2 && inquiry->machine->arch == ARCH_AARCH64 ? CLAIM_BLOCKS_RR
 									: CLAIM_SPARES_RR);
 }

@@ -19,12 +19,11 @@ static const char *counter_words(const struct inquiry *inquiry, const struct ser
 	int64_t slot = series->slot;
 
 	if (!series_is(series, "by-index"))
-		return inquiry_printf(inquiry, "on the counter opened %" PRId64 "%s", slot,
-				      ordinal_suffix(slot));
+		return phrase(inquiry, "on the counter opened %" PRId64 "%s", slot,
+			      ordinal_suffix(slot));
 	if (slot > X86_FIXED_COUNTERS)
-		return inquiry_printf(inquiry, "on fixed counter %" PRId64,
-				      slot - X86_FIXED_COUNTERS - 1);
-	return inquiry_printf(inquiry, "on counter %" PRId64, slot - 1);
+		return phrase(inquiry, "on fixed counter %" PRId64, slot - X86_FIXED_COUNTERS - 1);
+	return phrase(inquiry, "on counter %" PRId64, slot - 1);
 }
 
 static bool is_copy(const struct series *series, const struct gauge *gauge)

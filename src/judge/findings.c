@@ -8,7 +8,7 @@
 /* Beyond this many, findings of one cause and PMU are merged whatever their headlines. */
 #define MANY_FINDINGS 512
 
-char *inquiry_printf(const struct inquiry *inquiry, const char *format, ...)
+char *phrase(const struct inquiry *inquiry, const char *format, ...)
 {
 	va_list arguments;
 

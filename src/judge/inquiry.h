@@ -64,7 +64,7 @@ void inquiry_report(struct inquiry *inquiry, struct claim claim);
 #define CLAIM(inquiry, ...) inquiry_report(inquiry, (struct claim){ __VA_ARGS__ })
 /* The check's outcome can only get worse. */
 void inquiry_conclude(struct inquiry *inquiry, enum outcome outcome);
-char *inquiry_printf(const struct inquiry *inquiry, const char *format, ...) PRINTF(2, 3);
+char *phrase(const struct inquiry *inquiry, const char *format, ...) PRINTF(2, 3);
 /* Sorts the findings, and gives them their last lines. */
 void findings_finish(struct verdict *verdict);
 
@@ -107,6 +107,12 @@ void judge_trial(struct inquiry *inquiry, const char *trial, unsigned int manner
 
 /* baseline.c */
 bool counts_anything(const struct cpu_verdict *subject);
+
+/* explain.c */
+/* Adds what the event does count, if that can be solved. True if it is a sound other meaning. */
+bool explain(const struct inquiry *inquiry, struct claim *claim);
+void report_with_alternative(struct inquiry *inquiry, struct claim claim);
+void excuse(struct inquiry *inquiry, enum role role);
 
 /* roles.c */
 void judge_role(struct inquiry *inquiry, enum role role);

@@ -43,8 +43,8 @@ struct comparison inquiry_compare(struct inquiry *inquiry, const struct gauge *g
 
 const char *gauge_words(const struct inquiry *inquiry, const struct gauge *gauge)
 {
-	return inquiry_printf(inquiry, "%s (%s)", role_words[gauge->event.role],
-			      encoding_text(inquiry->scratch, gauge->event.encoding));
+	return phrase(inquiry, "%s (%s)", role_words[gauge->event.role],
+		      encoding_text(inquiry->scratch, gauge->event.encoding));
 }
 
 /* A jump by a power of two points at a counter's width, not at what it counts. */
@@ -57,10 +57,10 @@ static const char *power_words(const struct inquiry *inquiry, const struct compa
 	for (int power = FIRST_NOTABLE_POWER; power <= LAST_NOTABLE_POWER; power++)
 		if (llabs(error - (INT64_C(1) << power)) <=
 		    INT64_C(1) << (power - FIRST_NOTABLE_POWER))
-			return inquiry_printf(inquiry,
-					      "\nThat is off by 2^%d, as when a counter's upper "
-					      "bits are mishandled.",
-					      power);
+			return phrase(inquiry,
+				      "\nThat is off by 2^%d, as when a counter's upper "
+				      "bits are mishandled.",
+				      power);
 	return "";
 }
 
@@ -69,13 +69,13 @@ const char *comparison_words(const struct inquiry *inquiry, const struct compari
 	const struct series *series = comparison->series;
 	int64_t windows = series_times(series);
 
-	return inquiry_printf(
-		inquiry,
-		"%s x %" PRId64 ": expected %s, got %s in %" PRId64 " of %" PRId64 " window%s%s",
-		series->probe->name, series->iterations,
-		range_words(inquiry->scratch, comparison->expected),
-		range_words(inquiry->scratch, comparison->wrong), comparison->wrong_times, windows,
-		plural((uint64_t)windows), power_words(inquiry, comparison));
+	return phrase(inquiry,
+		      "%s x %" PRId64 ": expected %s, got %s in %" PRId64 " of %" PRId64
+		      " window%s%s",
+		      series->probe->name, series->iterations,
+		      range_words(inquiry->scratch, comparison->expected),
+		      range_words(inquiry->scratch, comparison->wrong), comparison->wrong_times,
+		      windows, plural((uint64_t)windows), power_words(inquiry, comparison));
 }
 
 void report_miscount(struct inquiry *inquiry, const struct gauge *gauge,
@@ -86,8 +86,8 @@ void report_miscount(struct inquiry *inquiry, const struct gauge *gauge,
 	inquiry->subject->miscounts[gauge->event.role] = true;
 	grade_note_error(&inquiry->subject->grades[gauge->event.role], comparison);
 	CLAIM(inquiry, .cause = over ? "overcount" : "undercount",
-	      .headline = inquiry_printf(inquiry, "%s %scounted %s", gauge_words(inquiry, gauge),
-					 over ? "over" : "under", when),
+	      .headline = phrase(inquiry, "%s %scounted %s", gauge_words(inquiry, gauge),
+				 over ? "over" : "under", when),
 	      .detail = comparison_words(inquiry, comparison), .gauge = gauge, .tags = tags);
 }
 

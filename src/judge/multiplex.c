@@ -48,13 +48,12 @@ static void judge_estimates(struct inquiry *inquiry, const struct gauge *gauge,
 	}
 	if (series_done(unserved) && series_max(unserved) > 0) {
 		claim.headline = "with more events than counters, some never get a turn";
-		claim.detail =
-			inquiry_printf(inquiry, "%" PRId64 " of %" PRId64 " events never ran",
-				       series_max(unserved), series_times(estimates));
+		claim.detail = phrase(inquiry, "%" PRId64 " of %" PRId64 " events never ran",
+				      series_max(unserved), series_times(estimates));
 	} else {
 		claim.headline =
 			"the counts of events that share counters do not scale to the whole";
-		claim.detail = inquiry_printf(
+		claim.detail = phrase(
 			inquiry,
 			"expected about %" PRId64 ", scaled to between %" PRId64 " and %" PRId64,
 			event_expect(&gauge->event, estimates->probe, estimates->iterations).low,
@@ -70,10 +69,10 @@ static void judge_user_errors(struct inquiry *inquiry, const struct gauge *gauge
 	if (series_done(errors) && (series_min(errors) || series_max(errors)))
 		CLAIM(inquiry, .cause = "user-read-mismatch",
 		      .headline = "events that share counters read differently from user space",
-		      .detail = inquiry_printf(inquiry,
-					       "distance from read(): expected 0, got %" PRId64
-					       " to %" PRId64,
-					       series_min(errors), series_max(errors)),
+		      .detail = phrase(inquiry,
+				       "distance from read(): expected 0, got %" PRId64
+				       " to %" PRId64,
+				       series_min(errors), series_max(errors)),
 		      .gauge = gauge);
 }
 

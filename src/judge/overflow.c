@@ -58,22 +58,21 @@ static void judge_delivered(struct inquiry *inquiry, const struct series *counts
 	if (overflows->early > before.early)
 		CLAIM(inquiry, .cause = "early-interrupt",
 		      .headline = "the overflow interrupt comes before the period is over",
-		      .detail =
-			      inquiry_printf(inquiry,
-					     "period %" PRId64 ": interrupted at %" PRId64
-					     ", in %" PRId64 " of %" PRId64 " trials",
-					     counts->period, series_min(counts),
-					     overflows->early - before.early, series_times(counts)),
+		      .detail = phrase(inquiry,
+				       "period %" PRId64 ": interrupted at %" PRId64 ", in %" PRId64
+				       " of %" PRId64 " trials",
+				       counts->period, series_min(counts),
+				       overflows->early - before.early, series_times(counts)),
 		      .gauge = gauge);
 	if (overflows->lost > before.lost)
 		CLAIM(inquiry, .cause = "lost-interrupt",
 		      .headline = "an overflow interrupt is lost, and only the next one arrives",
-		      .detail = inquiry_printf(inquiry,
-					       "period %" PRId64
-					       ": interrupted only at a multiple of it, in %" PRId64
-					       " of %" PRId64 " trials",
-					       counts->period, overflows->lost - before.lost,
-					       series_times(counts)),
+		      .detail = phrase(inquiry,
+				       "period %" PRId64
+				       ": interrupted only at a multiple of it, in %" PRId64
+				       " of %" PRId64 " trials",
+				       counts->period, overflows->lost - before.lost,
+				       series_times(counts)),
 		      .gauge = gauge);
 }
 
@@ -87,12 +86,12 @@ static void judge_unreached(struct inquiry *inquiry, const struct series *counts
 	}
 	inquiry->subject->miscounts[counts->role] = true;
 	CLAIM(inquiry, .cause = "undercount",
-	      .headline = inquiry_printf(inquiry, "%s undercounted when sampling",
-					 gauge_words(inquiry, gauge)),
-	      .detail = inquiry_printf(inquiry,
-				       "period %" PRId64 ": only %" PRId64
-				       " counted in a run of many periods",
-				       counts->period, series_max(counts)),
+	      .headline =
+		      phrase(inquiry, "%s undercounted when sampling", gauge_words(inquiry, gauge)),
+	      .detail = phrase(inquiry,
+			       "period %" PRId64 ": only %" PRId64
+			       " counted in a run of many periods",
+			       counts->period, series_max(counts)),
 	      .gauge = gauge);
 }
 
@@ -111,19 +110,19 @@ static void judge_undelivered(struct inquiry *inquiry, const struct series *coun
 	CLAIM(inquiry, .cause = only_changed ? "period-ignored" : "lost-interrupt",
 	      .headline = only_changed ? "a changed sampling period does not take effect"
 				       : "the overflow interrupt does not arrive",
-	      .detail = inquiry_printf(inquiry,
-				       "period %" PRId64 ": no signal by a count of %" PRId64
-				       ", in %" PRId64 " trial%s",
-				       counts->period, series_max(counts), trials,
-				       plural((uint64_t)trials)),
+	      .detail =
+		      phrase(inquiry,
+			     "period %" PRId64 ": no signal by a count of %" PRId64 ", in %" PRId64
+			     " trial%s",
+			     counts->period, series_max(counts), trials, plural((uint64_t)trials)),
 	      .gauge = inquiry_gauge(inquiry, counts));
 }
 
 static void note_refused(struct inquiry *inquiry, const char *what, int error)
 {
 	CLAIM(inquiry, .cause = "sampling-refused",
-	      .headline = inquiry_printf(inquiry, "the PMU counts, but the kernel refuses %s (%s)",
-					 what, errno_name(inquiry->scratch, error)));
+	      .headline = phrase(inquiry, "the PMU counts, but the kernel refuses %s (%s)", what,
+				 errno_name(inquiry->scratch, error)));
 }
 
 static void judge_halted(struct inquiry *inquiry, const struct series *series,
@@ -159,13 +158,12 @@ static void judge_skid(struct inquiry *inquiry, struct overflows *overflows)
 	overflows->too_late = overflows->most_skid > overflows->margin + period_floor(inquiry);
 	if (overflows->too_late)
 		CLAIM(inquiry, .cause = "skid",
-		      .headline =
-			      inquiry_printf(inquiry,
-					     "the overflow interrupt comes later than the %" PRId64
-					     " ticks that rr allows",
-					     overflows->margin),
-		      .detail = inquiry_printf(inquiry, "On CPU %d it came up to %" PRId64 " late.",
-					       inquiry->cpu->number, overflows->most_skid));
+		      .headline = phrase(inquiry,
+					 "the overflow interrupt comes later than the %" PRId64
+					 " ticks that rr allows",
+					 overflows->margin),
+		      .detail = phrase(inquiry, "On CPU %d it came up to %" PRId64 " late.",
+				       inquiry->cpu->number, overflows->most_skid));
 }
 
 void judge_interrupts_of(struct inquiry *inquiry, struct overflows *overflows)
@@ -203,7 +201,7 @@ void judge_overflow(struct inquiry *inquiry)
 		judge_overflowing_window(inquiry);
 	if (floor > 1)
 		CLAIM(inquiry, .cause = "minimum-period",
-		      .headline = inquiry_printf(
+		      .headline = phrase(
 			      inquiry, "the kernel takes no sampling period below %" PRId64, floor),
 		      .rr = floor > release->period_floor ? CLAIM_BLOCKS_RR : CLAIM_SPARES_RR);
 }

@@ -3,99 +3,8 @@
 #include <math.h>
 
 #include "judge/inquiry.h"
-#include "judge/solve.h"
 
 #define DOCUMENTED_TOLERANCE 0.01
-
-static const char *exact_alternative(const struct inquiry *inquiry, const struct gauge *gauge)
-{
-	struct event other = gauge->event;
-
-	for_each_series(series, inquiry->record) {
-		struct gauge other_gauge;
-		struct grade grade;
-
-		if (series->role != other.role || !series_is(series, TRIAL_ALONE) ||
-		    !encoding_compare(series->encoding, other.encoding) ||
-		    !encoding_compare(series->encoding, gauge->event.encoding))
-			continue;
-		other.encoding = series->encoding;
-		gauge_read(&other_gauge, &other, inquiry->record, inquiry->evidence->probes);
-		grade_event(&grade, &other_gauge, inquiry->record, inquiry->evidence->probes);
-		if (grade.mark == MARK_EXACT && grade.cells > GRID_LENGTHS)
-			return encoding_text(inquiry->scratch, other.encoding);
-	}
-	return NULL;
-}
-
-static void add_line(const struct inquiry *inquiry, struct claim *claim, const char *line)
-{
-	claim->detail = text_join(inquiry->scratch, claim->detail, "\n", line);
-}
-
-static void report_with_alternative(struct inquiry *inquiry, struct claim claim)
-{
-	const char *alternative = exact_alternative(inquiry, claim.gauge);
-
-	if (alternative) {
-		add_line(inquiry, &claim,
-			 inquiry_printf(inquiry, "%s is exact here.", alternative));
-		claim.tags = "alternative";
-		claim.value =
-			text_join(inquiry->scratch, cpu_pmu_name(inquiry->cpu), "/",
-				  inquiry_printf(inquiry, "%s=%s",
-						 role_names[claim.gauge->event.role], alternative));
-	}
-	inquiry_report(inquiry, claim);
-}
-
-static bool all_zero_or_one(const int *weights, const struct event *event)
-{
-	bool any = false;
-
-	for_each_class(class) {
-		if (weights[class] > 1 && event->weights[class] != WEIGHT_UNKNOWN)
-			return false;
-		any |= weights[class] > 0;
-	}
-	return any;
-}
-
-/* Adds what the event does count, if that can be solved. True if it is a sound other meaning. */
-static bool explain(const struct inquiry *inquiry, struct claim *claim)
-{
-	const struct event *event = &claim->gauge->event;
-	enum arch arch = inquiry->machine->arch;
-	int weights[CLASS_COUNT];
-
-	if (!solve_weights(claim->gauge, inquiry->record, inquiry->evidence->probes, weights) ||
-	    weights_agree(weights, event->weights))
-		return false;
-	if (event->weights[CLASS_SYSTEM_CALL] == WEIGHT_UNKNOWN)
-		weights[CLASS_SYSTEM_CALL] = WEIGHT_UNKNOWN;
-	add_line(inquiry, claim,
-		 inquiry_printf(inquiry, "It counts %s; this core's table expects %s.",
-				weights_words(inquiry->scratch, weights, arch),
-				weights_words(inquiry->scratch, event->weights, arch)));
-	return all_zero_or_one(weights, event);
-}
-
-/*
- * The table or the kernel is to blame. The other checks go on with the weights that the event
- * turned out to have, so that they still catch a count that is not steady.
- */
-static void excuse(struct inquiry *inquiry, enum role role)
-{
-	struct gauge *gauge = &inquiry->subject->gauges.of[role];
-	struct event event = gauge->event;
-
-	inquiry->subject->excused[role] = true;
-	if (solve_weights(gauge, inquiry->record, inquiry->evidence->probes, event.weights) &&
-	    !weights_agree(event.weights, gauge->event.weights))
-		gauge_read(gauge, &event, inquiry->record, inquiry->evidence->probes);
-	else
-		inquiry->subject->unexplained[role] = true;
-}
 
 static bool stands_apart(const struct peers *peers, const struct grade *grade)
 {
@@ -134,7 +43,7 @@ static void judge_wrong(struct inquiry *inquiry, const struct gauge *gauge,
 		if (gauge->event.standing == STANDING_INEXACT)
 			return;
 		claim.cause = "unconfirmed-expectation";
-		claim.headline = inquiry_printf(
+		claim.headline = phrase(
 			inquiry, "%s differ from the vendor's description, on all like CPUs alike",
 			name);
 		report_with_alternative(inquiry, claim);
@@ -144,17 +53,16 @@ static void judge_wrong(struct inquiry *inquiry, const struct gauge *gauge,
 	inquiry->subject->miscounts[gauge->event.role] = true;
 	if (grade->leaks) {
 		claim.cause = "kernel-leak";
-		claim.headline = inquiry_printf(
+		claim.headline = phrase(
 			inquiry, "%s include the kernel's, although only user mode was asked for",
 			name);
 	} else if (other_meaning) {
 		claim.cause = "event-meaning";
-		claim.headline = inquiry_printf(
-			inquiry, "the encoding for %s means something else here", name);
+		claim.headline =
+			phrase(inquiry, "the encoding for %s means something else here", name);
 	} else {
 		claim.cause = over ? "overcount" : "undercount";
-		claim.headline =
-			inquiry_printf(inquiry, "%s %scounted", name, over ? "over" : "under");
+		claim.headline = phrase(inquiry, "%s %scounted", name, over ? "over" : "under");
 	}
 	report_with_alternative(inquiry, claim);
 }
@@ -167,17 +75,16 @@ static void judge_silent(struct inquiry *inquiry, const struct gauge *gauge, str
 
 	if (peers_count(peers)) {
 		claim.cause = "undercount";
-		claim.headline =
-			inquiry_printf(inquiry, "%s read 0, although like CPUs count them", name);
+		claim.headline = phrase(inquiry, "%s read 0, although like CPUs count them", name);
 		claim.needs_witness = true;
 	} else if (inquiry->subject->plan.overridden[gauge->event.role]) {
 		claim.cause = "event-meaning";
-		claim.headline = inquiry_printf(
-			inquiry, "the encoding given for %s counts nothing here", name);
+		claim.headline =
+			phrase(inquiry, "the encoding given for %s counts nothing here", name);
 	} else {
 		claim.cause = "event-unavailable";
-		claim.headline = inquiry_printf(
-			inquiry, "the event for %s reads 0, while others count", name);
+		claim.headline =
+			phrase(inquiry, "the event for %s reads 0, while others count", name);
 		grade->mark = MARK_UNAVAILABLE;
 	}
 	inquiry->subject->miscounts[gauge->event.role] = grade->mark == MARK_SILENT;
@@ -196,9 +103,8 @@ static bool judge_dropped_bits(struct inquiry *inquiry, const struct gauge *gaug
 		return false;
 	struct claim claim = {
 		.cause = "config-bits-dropped",
-		.headline = inquiry_printf(inquiry,
-					   "this kernel drops config bit %d of the event for %s",
-					   __builtin_ctzll(dropped), gauge_words(inquiry, gauge)),
+		.headline = phrase(inquiry, "this kernel drops config bit %d of the event for %s",
+				   __builtin_ctzll(dropped), gauge_words(inquiry, gauge)),
 		.detail = "That is the kernel's limit, not a fault of the core.",
 		.gauge = gauge,
 	};
@@ -213,18 +119,18 @@ static bool judge_dropped_bits(struct inquiry *inquiry, const struct gauge *gaug
 static void note_offset(struct inquiry *inquiry, const struct gauge *gauge)
 {
 	CLAIM(inquiry, .cause = "constant-offset",
-	      .headline = inquiry_printf(inquiry,
-					 "%s are off by a constant %+" PRId64
-					 " in every window, and exact per iteration",
-					 gauge_words(inquiry, gauge), gauge->offset),
+	      .headline = phrase(inquiry,
+				 "%s are off by a constant %+" PRId64
+				 " in every window, and exact per iteration",
+				 gauge_words(inquiry, gauge), gauge->offset),
 	      .gauge = gauge);
 }
 
 static void note_erratum(struct inquiry *inquiry, const struct gauge *gauge)
 {
 	CLAIM(inquiry, .cause = "known-erratum",
-	      .headline = inquiry_printf(inquiry, "%s are known not to be exact on this core",
-					 gauge_words(inquiry, gauge)),
+	      .headline = phrase(inquiry, "%s are known not to be exact on this core",
+				 gauge_words(inquiry, gauge)),
 	      .detail = gauge->event.note, .gauge = gauge);
 }
 

@@ -53,9 +53,9 @@ void judge_routing(struct inquiry *inquiry)
 		judge_generic(inquiry, plain);
 	if (rivals && is_unsupported(inquiry, extended))
 		CLAIM(inquiry, .cause = "no-extended-type",
-		      .headline = inquiry_printf(
-			      inquiry, "this kernel cannot aim a generic event at one PMU (%s)",
-			      errno_name(inquiry->scratch, extended->error)),
+		      .headline = phrase(inquiry,
+					 "this kernel cannot aim a generic event at one PMU (%s)",
+					 errno_name(inquiry->scratch, extended->error)),
 		      .machine_wide = true);
 	if (rivals && counts(plain))
 		CLAIM(inquiry, .cause = "plain-event-one-pmu",

@@ -52,10 +52,10 @@ static void judge_permission(struct inquiry *inquiry)
 	     around->survey.null_attr != around->survey.control))
 		return;
 	CLAIM(inquiry, .cause = "rr-paranoid",
-	      .headline = inquiry_printf(inquiry,
-					 "perf_event_paranoid is %" PRId64
-					 "; on this kernel rr %s needs 1 or less",
-					 paranoid, inquiry->verdict->rr.version),
+	      .headline = phrase(inquiry,
+				 "perf_event_paranoid is %" PRId64
+				 "; on this kernel rr %s needs 1 or less",
+				 paranoid, inquiry->verdict->rr.version),
 	      .tags = around->user_namespace || around->container ? NULL : "capability-works",
 	      .machine_wide = true);
 }
@@ -66,9 +66,8 @@ static void judge_kernel(struct inquiry *inquiry)
 
 	if (kernel >= 0 && kernel < inquiry->verdict->rr.release->oldest_kernel)
 		CLAIM(inquiry, .cause = "rr-old-kernel",
-		      .headline = inquiry_printf(inquiry, "Linux %s is too old for rr %s",
-						 inquiry->machine->release,
-						 inquiry->verdict->rr.version),
+		      .headline = phrase(inquiry, "Linux %s is too old for rr %s",
+					 inquiry->machine->release, inquiry->verdict->rr.version),
 		      .machine_wide = true);
 }
 

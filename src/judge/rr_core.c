@@ -101,13 +101,12 @@ static void report_with_way_out(struct inquiry *inquiry, const char *cause, cons
 		claim.detail = text_join(inquiry->scratch, claim.detail, " ",
 					 "No release has it right yet; rr's master branch does.");
 	else if (release)
-		claim.detail = text_join(inquiry->scratch, claim.detail, " ",
-					 inquiry_printf(inquiry,
-							"rr %s is the first release that knows it.",
-							release));
-	claim.tags = inquiry_printf(inquiry, "%s %s %s", release ? "upgrade" : "",
-				    claim.value ? "microarch" : "",
-				    ticks_are_good(inquiry->subject) ? "good" : "");
+		claim.detail = text_join(
+			inquiry->scratch, claim.detail, " ",
+			phrase(inquiry, "rr %s is the first release that knows it.", release));
+	claim.tags = phrase(inquiry, "%s %s %s", release ? "upgrade" : "",
+			    claim.value ? "microarch" : "",
+			    ticks_are_good(inquiry->subject) ? "good" : "");
 	inquiry_report(inquiry, claim);
 }
 
@@ -119,16 +118,14 @@ static void judge_other_arm_cores(struct inquiry *inquiry)
 
 	if (rr->offline)
 		CLAIM(inquiry, .cause = "rr-offline-cpu",
-		      .headline =
-			      inquiry_printf(inquiry, "rr will not start while CPU %d is offline",
-					     rr->offline->number),
-		      .value = inquiry_printf(inquiry, "%d", rr->offline->number),
-		      .machine_wide = true);
+		      .headline = phrase(inquiry, "rr will not start while CPU %d is offline",
+					 rr->offline->number),
+		      .value = phrase(inquiry, "%d", rr->offline->number), .machine_wide = true);
 	if (rr->stranger && recognise(inquiry, inquiry->cpu))
 		CLAIM(inquiry, .cause = "rr-unknown-cpu",
-		      .headline = inquiry_printf(
-			      inquiry, "rr %s will not start, since it does not know CPU %d",
-			      rr->version, rr->stranger->number),
+		      .headline =
+			      phrase(inquiry, "rr %s will not start, since it does not know CPU %d",
+				     rr->version, rr->stranger->number),
 		      .tags = "other-core");
 }
 
@@ -143,9 +140,8 @@ static void judge_pmu_name(struct inquiry *inquiry, const struct rr_microarch *m
 	    (machine->pmu_count == 1 && inquiry->verdict->rr.uniform))
 		return;
 	CLAIM(inquiry, .cause = "rr-pmu-name",
-	      .headline =
-		      inquiry_printf(inquiry, "rr %s looks for this core's PMU under the name %s",
-				     inquiry->verdict->rr.version, microarch->pmu));
+	      .headline = phrase(inquiry, "rr %s looks for this core's PMU under the name %s",
+				 inquiry->verdict->rr.version, microarch->pmu));
 }
 
 void judge_rr_machine(struct verdict *verdict)
@@ -186,25 +182,24 @@ void judge_rr_core(struct inquiry *inquiry)
 		      .headline = "no event that rr could count is known for this core",
 		      .tags = plan->core ? NULL : "unknown");
 	if (!microarch) {
-		report_with_way_out(inquiry, "rr-unknown-cpu",
-				    inquiry_printf(inquiry, "rr %s does not know this core (%s)",
-						   version, core));
+		report_with_way_out(
+			inquiry, "rr-unknown-cpu",
+			phrase(inquiry, "rr %s does not know this core (%s)", version, core));
 	} else if (!microarch->usable) {
 		CLAIM(inquiry, .cause = "rr-unusable-core",
-		      .headline = inquiry_printf(inquiry,
-						 "rr %s knows this core (%s) and cannot use it",
-						 version, core));
+		      .headline = phrase(inquiry, "rr %s knows this core (%s) and cannot use it",
+					 version, core));
 	} else if (plan->ticks != ROLE_NONE && !counts_our_ticks(inquiry, microarch) &&
 		   !inquiry->subject->miscounts[plan->ticks]) {
 		report_with_way_out(
 			inquiry, "rr-wrong-event",
-			inquiry_printf(inquiry,
-				       "rr %s takes this core (%s) for %s, and would count %s in "
-				       "place of %s",
-				       version, core, microarch->name,
-				       encoding_text(inquiry->scratch, microarch->ticks),
-				       encoding_text(inquiry->scratch,
-						     plan->events[plan->ticks].encoding)));
+			phrase(inquiry,
+			       "rr %s takes this core (%s) for %s, and would count %s in "
+			       "place of %s",
+			       version, core, microarch->name,
+			       encoding_text(inquiry->scratch, microarch->ticks),
+			       encoding_text(inquiry->scratch,
+					     plan->events[plan->ticks].encoding)));
 	} else {
 		judge_pmu_name(inquiry, microarch);
 	}

@@ -14,9 +14,9 @@ static void judge_steps(struct inquiry *inquiry, const struct series *steps)
 	if (got != expected)
 		CLAIM(inquiry, .cause = "step-mismatch",
 		      .headline = "single-stepping does not stop once at each instruction",
-		      .detail = inquiry_printf(
-			      inquiry, "%s x %" PRId64 ": expected %" PRId64 " steps, got %" PRId64,
-			      steps->probe->name, steps->iterations, expected, got),
+		      .detail = phrase(inquiry,
+				       "%s x %" PRId64 ": expected %" PRId64 " steps, got %" PRId64,
+				       steps->probe->name, steps->iterations, expected, got),
 		      .machine_wide = true);
 }
 

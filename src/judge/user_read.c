@@ -69,19 +69,17 @@ static void report_mismatch(struct inquiry *inquiry, const struct gauge *gauge,
 {
 	const char *detail =
 		wrong->probe
-			? inquiry_printf(inquiry,
-					 "%s x %" PRId64 ": expected %" PRId64
-					 " and a small constant, got",
-					 wrong->probe->name, wrong->iterations,
-					 expected_of(gauge, wrong).low + MAX_OFFSET)
-			: inquiry_printf(inquiry, "distance from read(): expected 0 to %d, got",
-					 MAX_GAP);
+			? phrase(inquiry,
+				 "%s x %" PRId64 ": expected %" PRId64 " and a small constant, got",
+				 wrong->probe->name, wrong->iterations,
+				 expected_of(gauge, wrong).low + MAX_OFFSET)
+			: phrase(inquiry, "distance from read(): expected 0 to %d, got", MAX_GAP);
 
 	CLAIM(inquiry, .cause = "user-read-mismatch",
-	      .headline = inquiry_printf(inquiry, "%s read differently from user space",
-					 gauge_words(inquiry, gauge)),
-	      .detail = inquiry_printf(inquiry, "%s %" PRId64 " to %" PRId64, detail,
-				       series_min(wrong), series_max(wrong)),
+	      .headline = phrase(inquiry, "%s read differently from user space",
+				 gauge_words(inquiry, gauge)),
+	      .detail = phrase(inquiry, "%s %" PRId64 " to %" PRId64, detail, series_min(wrong),
+			       series_max(wrong)),
 	      .gauge = gauge);
 }
 

@@ -113,7 +113,7 @@ static void conclude_cpu(struct inquiry *inquiry)
 		return;
 	if (*gaps.names)
 		CLAIM(inquiry, .cause = "inconclusive",
-		      .headline = inquiry_printf(inquiry, "could not measure: %s", gaps.names),
+		      .headline = phrase(inquiry, "could not measure: %s", gaps.names),
 		      .rr = gaps.bear_on_rr ? CLAIM_BLOCKS_RR : CLAIM_SPARES_RR);
 	else if (!any_passed)
 		CLAIM(inquiry, .cause = "inconclusive",

@@ -88,6 +88,8 @@ static void take_alternatives(struct visit *visit, const struct gauge *gauge)
 		event.encoding = candidates[i];
 		counter.waiting = WAIT_NEVER;
 		if (!encoding_compare(event.encoding, gauge->event.encoding) ||
+		    pmu_dropped_bits(visit->cpu->pmu, visit->evidence->machine.arch,
+				     event.encoding.config) ||
 		    !baseline_take(&counter, &event))
 			continue;
 		gauge_read(&other, &event, visit->record, visit->evidence->probes);

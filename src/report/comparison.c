@@ -109,9 +109,10 @@ static json_t *json_differences(const struct difference *differences, size_t cou
 	json_t *array = json_array();
 
 	for (size_t i = 0; i < count; i++)
-		json_array_append_new(
-			array, json_pack("{ss ss? ss?}", "trait", differences[i].trait, "from",
-					 differences[i].from, "to", differences[i].to));
+		json_array_append_new(array,
+				      JSON_OBJECT({ "trait", json_string(differences[i].trait) },
+						  { "from", json_text(differences[i].from) },
+						  { "to", json_text(differences[i].to) }));
 	return array;
 }
 
@@ -124,9 +125,10 @@ static json_t *json_group(struct arena *arena, const struct group *norm, const s
 
 	for (size_t i = 0; i < group->count; i++)
 		json_array_append_new(names, json_string(group->names[i]));
-	return json_pack("{so ss sO so}", "machines", names, "verdict",
-			 outcome_names[group->outcome], "traits", group->traits, "differences",
-			 json_differences(differences, count));
+	return JSON_OBJECT({ "machines", names },
+			   { "verdict", json_string(outcome_names[group->outcome]) },
+			   { "traits", json_incref(group->traits) },
+			   { "differences", json_differences(differences, count) });
 }
 
 void render_fleet_json(const struct view *view, const struct fleet *fleet)
@@ -140,13 +142,15 @@ void render_fleet_json(const struct view *view, const struct fleet *fleet)
 		const struct change *change = &fleet->changes[i];
 
 		json_array_append_new(
-			changes,
-			json_pack("{ss sb ss so}", "machine", change->name, "worse",
-				  *change->worse != '\0', "why", change->worse, "differences",
-				  json_differences(change->differences, change->count)));
+			changes, JSON_OBJECT({ "machine", json_string(change->name) },
+					     { "worse", json_boolean(*change->worse != '\0') },
+					     { "why", json_string(change->worse) },
+					     { "differences", json_differences(change->differences,
+									       change->count) }));
 	}
-	print_json(view->out,
-		   json_pack("{ss si ss sb so so}", "format", "pmucheck-comparison", "version", 1,
-			     "verdict", outcome_names[fleet->outcome], "worse", fleet->worse,
-			     "groups", groups, "changes", changes));
+	print_json(view->out, JSON_OBJECT({ "format", json_string("pmucheck-comparison") },
+					  { "version", json_integer(1) },
+					  { "verdict", json_string(outcome_names[fleet->outcome]) },
+					  { "worse", json_boolean(fleet->worse) },
+					  { "groups", groups }, { "changes", changes }));
 }

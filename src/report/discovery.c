@@ -91,21 +91,25 @@ static json_t *json_kind(struct arena *arena, const struct discovery *kind, enum
 
 		json_array_append_new(
 			events,
-			json_pack("{ss ss ss so?}", "config",
-				  encoding_text(arena, found->event.encoding), "steadiness",
-				  steadiness_names[found->steadiness], "meaning",
-				  meaning_words(arena, found, arch), "weights",
-				  found->steadiness <= INFLATED ? json_weights(found->event.weights)
-								: NULL));
+			JSON_OBJECT(
+				{ "config",
+				  json_string(encoding_text(arena, found->event.encoding)) },
+				{ "steadiness", json_string(steadiness_names[found->steadiness]) },
+				{ "meaning", json_string(meaning_words(arena, found, arch)) },
+				{ "weights",
+				  json_or_null(found->steadiness <= INFLATED
+						       ? json_weights(found->event.weights)
+						       : NULL) }));
 	}
 	for (enum role role = 0; role <= ROLE_TICKS; role++)
 		if (best_for(kind, role))
 			json_object_set_new(best, role_names[role],
 					    json_string(encoding_text(
 						    arena, best_for(kind, role)->event.encoding)));
-	return json_pack("{ss? ss? so so so}", "pmu", cpu_pmu_name(kind->first->cpu), "core",
-			 kind->first->plan.core ? kind->first->plan.core->name : NULL, "cpus",
-			 json_cpu_array(&kind->cpus), "events", events, "best", best);
+	return JSON_OBJECT(
+		{ "pmu", json_text(cpu_pmu_name(kind->first->cpu)) },
+		{ "core", json_text(kind->first->plan.core ? kind->first->plan.core->name : NULL) },
+		{ "cpus", json_cpu_array(&kind->cpus) }, { "events", events }, { "best", best });
 }
 
 void render_discovery_json(const struct view *view, const struct discoveries *found)
@@ -116,6 +120,7 @@ void render_discovery_json(const struct view *view, const struct discoveries *fo
 		json_array_append_new(kinds, json_kind(view->arena, &found->kinds[i],
 						       found->verdict->evidence->machine.arch));
 	print_json(view->out,
-		   json_pack("{ss si so so}", "format", "pmucheck-discovery", "version", 1, "pmus",
-			     kinds, "findings", json_findings(view->arena, found->verdict)));
+		   JSON_OBJECT({ "format", json_string("pmucheck-discovery") },
+			       { "version", json_integer(1) }, { "pmus", kinds },
+			       { "findings", json_findings(view->arena, found->verdict) }));
 }

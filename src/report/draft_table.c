@@ -12,10 +12,13 @@ static json_t *table_event(struct arena *arena, const struct discovered *found, 
 	 */
 	if (found->event.weights[CLASS_SYSTEM_CALL])
 		json_object_set_new(weights, class_names[CLASS_SYSTEM_CALL], json_null());
-	return json_pack("{ss ss ss so sb ss ss}", "role", role_names[role], "name", config,
-			 "config", config, "weights", weights, "inflated",
-			 found->steadiness != STEADY || role == ROLE_INSTRUCTIONS, "standing",
-			 standing_names[STANDING_PROVEN], "source", MEASURED);
+	return JSON_OBJECT({ "role", json_string(role_names[role]) },
+			   { "name", json_string(config) }, { "config", json_string(config) },
+			   { "weights", weights },
+			   { "inflated", json_boolean(found->steadiness != STEADY ||
+						      role == ROLE_INSTRUCTIONS) },
+			   { "standing", json_string(standing_names[STANDING_PROVEN]) },
+			   { "source", json_string(MEASURED) });
 }
 
 static void add_core(struct arena *arena, const struct discovery *kind, json_t *events,
@@ -43,21 +46,24 @@ static void add_core(struct arena *arena, const struct discovery *kind, json_t *
 	}
 	if (json_array_size(ids))
 		json_array_append_new(
-			cores, json_pack("{ss ss s[o] sO ss* so ss}", "name", name, "vendor",
-					 row ? row->vendor : "other", "match", match_json(identity),
-					 "events", ids, "ticks",
-					 kind->ticks < ROLE_COUNT ? role_names[kind->ticks] : NULL,
-					 "quirks", quirks_json(&kind->first->plan.quirks), "source",
-					 MEASURED));
+			cores, JSON_OBJECT({ "name", json_string(name) },
+					   { "vendor", json_string(row ? row->vendor : "other") },
+					   { "match", json_pack("[o]", match_json(identity)) },
+					   { "events", json_incref(ids) },
+					   { "ticks", json_string(kind->ticks < ROLE_COUNT
+									  ? role_names[kind->ticks]
+									  : NULL) },
+					   { "quirks", quirks_json(&kind->first->plan.quirks) },
+					   { "source", json_string(MEASURED) }));
 	json_decref(ids);
 }
 
 bool render_discovery_table(const struct view *view, const struct discoveries *found)
 {
 	json_t *events = json_object(), *cores = json_array();
-	json_t *table =
-		json_pack("{ss si ss so so}", "format", TABLE_FORMAT, "version", TABLE_VERSION,
-			  "origin", "measured", "events", events, "cores", cores);
+	json_t *table = JSON_OBJECT(
+		{ "format", json_string(TABLE_FORMAT) }, { "version", json_integer(TABLE_VERSION) },
+		{ "origin", json_string("measured") }, { "events", events }, { "cores", cores });
 
 	for (size_t i = 0; i < found->count; i++)
 		if (found->kinds[i].first->cpu->identity.known)

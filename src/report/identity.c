@@ -54,8 +54,10 @@ void render_identity_text(const struct view *view, const struct verdict *verdict
 
 void render_identity_json(const struct view *view, const struct verdict *verdict)
 {
-	print_json(view->out, json_pack("{ss si so so so}", "format", "pmucheck-identity",
-					"version", 1, "pmus", json_pmus(verdict, false), "cpus",
-					json_cpus(view->arena, verdict, false), "machine",
-					machine_write(&verdict->evidence->machine)));
+	print_json(view->out,
+		   JSON_OBJECT({ "format", json_string("pmucheck-identity") },
+			       { "version", json_integer(1) },
+			       { "pmus", json_pmus(verdict, false) },
+			       { "cpus", json_cpus(view->arena, verdict, false) },
+			       { "machine", machine_write(&verdict->evidence->machine) }));
 }

@@ -9,11 +9,13 @@ json_t *json_pmus(const struct verdict *verdict, bool judged)
 	for (size_t i = 0; i < machine->pmu_count; i++) {
 		const struct pmu *pmu = &machine->pmus[i];
 
-		json_array_append_new(array,
-				      json_pack("{ss sI so ss*}", "name", pmu->name, "type",
-						(json_int_t)pmu->type, "cpus",
-						json_cpu_array(&pmu->cpus), "verdict",
-						judged ? outcome_names[verdict->pmus[i]] : NULL));
+		json_array_append_new(
+			array, JSON_OBJECT({ "name", json_string(pmu->name) },
+					   { "type", json_integer(pmu->type) },
+					   { "cpus", json_cpu_array(&pmu->cpus) },
+					   { "verdict",
+					     json_string(judged ? outcome_names[verdict->pmus[i]]
+								: NULL) }));
 	}
 	return array;
 }
@@ -58,10 +60,11 @@ json_t *json_cpus(struct arena *arena, const struct verdict *verdict, bool judge
 
 	for (size_t i = 0; i < verdict->cpu_count; i++) {
 		const struct cpu_verdict *cpu = &verdict->cpus[i];
-		json_t *object = json_pack("{si ss? ss? so}", "cpu", cpu->cpu->number, "pmu",
-					   cpu_pmu_name(cpu->cpu), "core",
-					   cpu->plan.core ? cpu->plan.core->name : NULL, "events",
-					   json_events(arena, &cpu->plan));
+		json_t *object = JSON_OBJECT(
+			{ "cpu", json_integer(cpu->cpu->number) },
+			{ "pmu", json_text(cpu_pmu_name(cpu->cpu)) },
+			{ "core", json_text(cpu->plan.core ? cpu->plan.core->name : NULL) },
+			{ "events", json_events(arena, &cpu->plan) });
 
 		if (judged)
 			add_results(object, verdict, cpu);
@@ -79,14 +82,18 @@ json_t *json_findings(struct arena *arena, const struct verdict *verdict)
 
 		json_array_append_new(
 			array,
-			json_pack("{ss ss so ss? ss? sb ss ss ss*}", "cause", finding->cause->id,
-				  "severity", severity_names[finding->cause->severity], "cpus",
-				  json_cpu_array(&finding->cpus), "pmu",
-				  finding->pmu ? finding->pmu->name : NULL, "check",
-				  finding->check == CHECK_NONE ? NULL : check_names[finding->check],
-				  "blocks_rr", finding->blocks_rr, "message",
-				  finding_message(arena, finding), "remedy", finding->remedy,
-				  "reproduce", finding->reproduce));
+			JSON_OBJECT({ "cause", json_string(finding->cause->id) },
+				    { "severity",
+				      json_string(severity_names[finding->cause->severity]) },
+				    { "cpus", json_cpu_array(&finding->cpus) },
+				    { "pmu", json_text(finding->pmu ? finding->pmu->name : NULL) },
+				    { "check", json_text(finding->check == CHECK_NONE
+								 ? NULL
+								 : check_names[finding->check]) },
+				    { "blocks_rr", json_boolean(finding->blocks_rr) },
+				    { "message", json_string(finding_message(arena, finding)) },
+				    { "remedy", json_string(finding->remedy) },
+				    { "reproduce", json_string(finding->reproduce) }));
 	}
 	return array;
 }
@@ -99,19 +106,21 @@ static json_t *json_rr(const struct verdict *verdict)
 
 	for (size_t i = 0; i < count; i++)
 		json_array_append_new(blockers, json_string(causes[i]));
-	return json_pack("{ss sb sb so so}", "version", verdict->rr.version, "assumed",
-			 verdict->rr.origin == RR_ASSUMED, "ready",
-			 cpuset_count(&verdict->rr.cpus) > 0, "cpus",
-			 json_cpu_array(&verdict->rr.cpus), "blockers", blockers);
+	return JSON_OBJECT({ "version", json_string(verdict->rr.version) },
+			   { "assumed", json_boolean(verdict->rr.origin == RR_ASSUMED) },
+			   { "ready", json_boolean(cpuset_count(&verdict->rr.cpus) > 0) },
+			   { "cpus", json_cpu_array(&verdict->rr.cpus) }, { "blockers", blockers });
 }
 
 void render_json(const struct view *view, const struct verdict *verdict)
 {
-	json_t *report =
-		json_pack("{ss si ss so so so so}", "format", REPORT_FORMAT, "version",
-			  REPORT_VERSION, "verdict", outcome_names[verdict->outcome], "pmus",
-			  json_pmus(verdict, true), "cpus", json_cpus(view->arena, verdict, true),
-			  "findings", json_findings(view->arena, verdict), "rr", json_rr(verdict));
+	json_t *report = JSON_OBJECT({ "format", json_string(REPORT_FORMAT) },
+				     { "version", json_integer(REPORT_VERSION) },
+				     { "verdict", json_string(outcome_names[verdict->outcome]) },
+				     { "pmus", json_pmus(verdict, true) },
+				     { "cpus", json_cpus(view->arena, verdict, true) },
+				     { "findings", json_findings(view->arena, verdict) },
+				     { "rr", json_rr(verdict) });
 
 	evidence_write(verdict->evidence, report);
 	print_json(view->out, report);

@@ -62,16 +62,20 @@ json_t *soak_json(const struct cpu_verdict *cpu)
 	for (size_t i = 0; i < BANDS; i++)
 		json_array_append_new(bands, json_integer(skids.bands[i]));
 	if (cpu->soak_overflows.counts)
-		skid = json_pack("{sI sI sI sI sO}", "median", (json_int_t)skids.median, "p999",
-				 (json_int_t)skids.rare, "max", (json_int_t)skids.most, "margin",
-				 (json_int_t)skids.margin, "histogram", bands);
+		skid = JSON_OBJECT({ "median", json_integer(skids.median) },
+				   { "p999", json_integer(skids.rare) },
+				   { "max", json_integer(skids.most) },
+				   { "margin", json_integer(skids.margin) },
+				   { "histogram", json_incref(bands) });
 	json_decref(bands);
-	return json_pack("{sb sI sI so sI sI so so?}", "lenient", is_lenient(cpu), "windows",
-			 (json_int_t)cpu->soak_windows, "errors", (json_int_t)cpu->soak_errors,
-			 "error_rate_below", rate_json(cpu->soak_windows, cpu->soak_errors),
-			 "overflows", (json_int_t)skids.trials, "overflow_errors",
-			 (json_int_t)failed, "overflow_error_rate_below",
-			 rate_json(skids.trials, failed), "skid", skid);
+	return JSON_OBJECT({ "lenient", json_boolean(is_lenient(cpu)) },
+			   { "windows", json_integer(cpu->soak_windows) },
+			   { "errors", json_integer(cpu->soak_errors) },
+			   { "error_rate_below", rate_json(cpu->soak_windows, cpu->soak_errors) },
+			   { "overflows", json_integer(skids.trials) },
+			   { "overflow_errors", json_integer(failed) },
+			   { "overflow_error_rate_below", rate_json(skids.trials, failed) },
+			   { "skid", json_or_null(skid) });
 }
 
 static const char *number(struct arena *arena, int64_t value)

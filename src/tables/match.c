@@ -165,10 +165,11 @@ void matches_read(struct field field, struct matches *matches)
 json_t *match_json(const struct identity *identity)
 {
 	if (identity->arch == ARCH_AARCH64)
-		return json_pack("{so so}", "implementer", json_hex(identity->family), "part",
-				 json_hex(identity->model));
-	json_t *match = json_pack("{ss so so}", "vendor", identity->vendor, "family",
-				  json_hex(identity->family), "model", json_hex(identity->model));
+		return JSON_OBJECT({ "implementer", json_hex(identity->family) },
+				   { "part", json_hex(identity->model) });
+	json_t *match = JSON_OBJECT({ "vendor", json_string(identity->vendor) },
+				    { "family", json_hex(identity->family) },
+				    { "model", json_hex(identity->model) });
 
 	if (identity->hybrid) {
 		json_object_set_new(match, "core_type",
