@@ -37,6 +37,8 @@ include tests/guest/Makemodule.am
 include tests/stepping/Makemodule.am
 include tests/data/Makemodule.am
 include tests/model/Makemodule.am
+include tests/cli/Makemodule.am
+include tests/reports/Makemodule.am
 include tests/fleet/Makemodule.am
 include tests/docs/Makemodule.am
 include bench/Makemodule.am

@@ -1,0 +1,101 @@
+"""What must hold for all of the model's scenarios, whatever each of them is about."""
+
+import importlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from harness import HEALTHY, MODEL, SOURCE, Case, Json, data, long_lines, main, skip_unless
+from harness import ticks_table, validate, validator
+
+FOLDER = SOURCE / "tests/model"
+CAUSES = {cause["id"]: cause for cause in data("causes.json")["causes"]}
+
+
+@cache
+def scenarios() -> dict[str, Any]:
+    sys.path.append(str(FOLDER))
+    return {scenario.name: scenario for scenario in importlib.import_module("scenarios").load()}
+
+
+@cache
+def reports() -> dict[str, Json]:
+    """By SCENARIO-RUN. Whether they are the right ones is for scenarios.py itself to say."""
+    with tempfile.TemporaryDirectory() as kept:
+        env = os.environ | {"PMUCHECK_KEEP_REPORTS": kept, "PMUCHECK_MODEL_BIN": str(MODEL)}
+        command = [sys.executable, str(FOLDER / "scenarios.py")]
+        subprocess.run(command, env=env, stdout=subprocess.DEVNULL, check=False)
+        found = {path.stem: json.loads(path.read_text()) for path in sorted(Path(kept).iterdir())}
+    assert len(found) > len(scenarios()) / 2, "scenarios.py broke off"
+    return found
+
+
+class Scenarios(Case):
+    def test_every_report_fits_the_schema(self) -> None:
+        for name, report in reports().items():
+            with self.subTest(name):
+                validate(report)
+
+    def test_the_schema_knows_the_outer_fields_and_rejects_mistakes(self) -> None:
+        schema = data("report.schema.json")
+        report = self.on(HEALTHY + "fault zero cpus=1", "--format", "json").json
+        self.assertEqual(report.keys(), schema["properties"].keys())
+        self.assertTrue(validator().is_valid(report | {"unknown": 1}))
+        fault = {k: v for k, v in report["findings"][0].items() if k != "reproduce"}
+        mistakes: list[Json] = [{"verdict": "ok"}, {"findings": [fault]}, {"evidence": [{}]}]
+        for mistake in mistakes:
+            self.assertFalse(validator().is_valid(report | mistake), mistake)
+
+    def test_every_cause_is_produced(self) -> None:
+        table = self.write("other.json", ticks_table(config="0x11c4"))
+        stale = self.show(self.save(HEALTHY, "r.json"), "--tables", table, "--format", "json")
+        self.assertEqual(self.ended(stale, 3).causes("blocked", "fault"), {"table-changed"})
+        refused = self.on(HEALTHY + "fault refuse errno=EINVAL", "--format", "json")
+        self.assertEqual(self.ended(refused, 3).causes("blocked", "fault"), {"open-failed"})
+        every = [stale.json, refused.json, *reports().values()]
+        produced = {(f["cause"], f["severity"]) for report in every for f in report["findings"]}
+        self.assertEqual(produced, {(name, cause["severity"]) for name, cause in CAUSES.items()})
+
+    def test_the_source_spells_the_causes_of_the_table(self) -> None:
+        source = "".join(path.read_text() for path in sorted(SOURCE.glob("src/*/*.c")))
+        uses = re.findall(r'\bcause(?:->id)?(?: =|,)\s+([^,;{]*"[^,;{]*)', source)
+        named = {name for use in uses for name in re.findall(r'"([a-z-]+)"', use)}
+        self.assertGreater(len(named), len(CAUSES) / 2)
+        self.assertEqual(named - CAUSES.keys(), set())
+        self.assertEqual([name for name in CAUSES if f'"{name}"' not in source], [])
+
+    def test_no_text_is_wider_than_80_columns(self) -> None:
+        for name, report in reports().items():
+            with self.subTest(name):
+                self.assertEqual(long_lines(self.show(report).out), [])
+        for name, scenario in scenarios().items():
+            for arguments in (run.arguments for run in scenario.runs):
+                if arguments[0] in ("preflight", "discover", "identify"):
+                    words = [word.replace("$TMP", ".") for word in arguments]
+                    run = self.on("\n".join(scenario.description), *words)
+                    with self.subTest(name):
+                        self.assertEqual(long_lines(run.out + run.err), [])
+
+    def test_each_command_reproduces_its_fault(self) -> None:
+        for name, report in reports().items():
+            machine = "\n".join(scenarios()[name.rpartition("-")[0]].description)
+            # A fault that strikes at the nth chance may find too few in a shorter run.
+            if re.search(r" (nth|every|after|rate)=", machine):
+                continue
+            for fault in (f for f in report["findings"] if f["severity"] == "fault"):
+                with self.subTest(name, command=fault["reproduce"]):
+                    run = self.on(machine, *shlex.split(fault["reproduce"])[1:], "--format=json")
+                    wanted = {(fault["cause"], cpu) for cpu in fault["cpus"]}
+                    self.assertEqual(self.ended(run, 1).faults(), wanted)
+
+
+if __name__ == "__main__":
+    skip_unless(validator(), "needs python3-jsonschema; without it no test validates a report")
+    main()

@@ -1,0 +1,147 @@
+"""Reports and tables come from strangers, by way of editors, mail and Windows."""
+
+import codecs
+import gzip
+import json
+from collections.abc import Iterator
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from harness import FAULTY, HEALTHY, Case, Json, Run, main, places, ticks_table
+
+
+def rewritten(document: Json) -> Iterator[tuple[str, bytes]]:
+    text = json.dumps(document, indent=4)
+    backwards = json.loads(text, object_pairs_hook=lambda pairs: dict(reversed(pairs)))
+    yield "byte-order mark", codecs.BOM_UTF8 + text.encode()
+    yield "CRLF", (text + "\n").replace("\n", "\r\n").encode()
+    yield "tabs and blank lines", b"\n\n" + json.dumps(document, indent="\t").encode() + b"\n \n"
+    yield "one line", json.dumps(document, separators=(",", ":")).encode()
+    yield "sorted keys", json.dumps(document, sort_keys=True).encode()
+    yield "reversed keys", json.dumps(backwards).encode()
+    yield "unknown fields", json.dumps(json.loads(text, object_hook=with_unknown_field)).encode()
+
+
+def with_unknown_field(node: Json) -> Json:
+    """Spares the objects whose keys are data, such as file names."""
+    has_fields = node.keys() & {"format", "cpus", "cpu", "check", "name", "guest", "killed"}
+    return node | {"from_the_future": [{"x": None}, 1.5]} if has_fields else node
+
+
+class Files(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        self.report = self.save(FAULTY, "r.json", "--cpus", "1-2", "--label", "büro")
+        self.table = ticks_table(weights={"cond-taken-back": 1, "cond-taken-forward": 1})
+
+    def as_report(self, content: bytes) -> Run:
+        Path("theirs.json").write_bytes(content)
+        return self.host("show", "theirs.json", "--verbose")
+
+    def as_table(self, content: bytes) -> Run:
+        Path("theirs.json").write_bytes(content)
+        return self.host("show", "r.json", "--verbose", "--tables", "theirs.json")
+
+    def test_saved_in_another_way_they_read_the_same(self) -> None:
+        plain = self.ended(self.as_report(Path("r.json").read_bytes()), 1)
+        changed = self.ended(self.as_table(json.dumps(self.table).encode()), 1)
+        self.assertIn("event-meaning", changed.out)
+        for name, content in rewritten(self.report):
+            with self.subTest(f"report: {name}"):
+                self.assertEqual(self.as_report(content), plain)
+        for name, content in rewritten(self.table):
+            with self.subTest(f"table: {name}"):
+                self.assertEqual(self.as_table(content), changed)
+
+    def test_truncated_anywhere(self) -> None:
+        report = Path("r.json").read_bytes().rstrip()
+        table = json.dumps(self.table, indent=1).encode()
+        within_a_letter = report.index("ü".encode()) + 1
+        for read, whole, ends in [
+            (self.as_report, report, [*range(1, len(report), 499), within_a_letter, -1]),
+            (self.as_table, table, [*range(1, len(table), 7), -1]),
+        ]:
+            for end in ends:
+                with self.subTest(whole[:end][-30:]):
+                    self.refused(read(whole[:end]), "theirs.json", "truncated")
+
+    def test_the_wrong_file_is_called_by_its_name(self) -> None:
+        summary = self.host("show", "r.json", "--format", "markdown").out.encode()
+        for read, document, other in [
+            (self.as_report, self.report, self.table),
+            (self.as_table, self.table, self.report),
+        ]:
+            text = json.dumps(document)
+            for content, word in [
+                (b"", "empty"),
+                (b'{"name": "left-pad"}', document["format"]),
+                (b"[1, 2]", document["format"]),
+                (json.dumps(other).encode(), other["format"]),
+                (json.dumps(document | {"version": 2}).encode(), "newer"),
+                (text.encode("utf-16"), "UTF-16"),
+                (text.encode("utf-16-le"), "UTF-16"),
+                (text.encode("utf-16-be"), "UTF-16"),
+                (summary, "Markdown"),
+                (gzip.compress(text.encode()), "compressed"),
+                (b"<!DOCTYPE html>", "not JSON"),
+                (b"[" * 100_000, "depth"),
+                ((text + "\n" + text).encode(), "line 2"),
+            ]:
+                with self.subTest(format=document["format"], content=content[:20]):
+                    self.refused(read(content), "theirs.json", word)
+        identity = self.on(HEALTHY, "identify", "--format", "json").out
+        self.refused(self.as_report(identity.encode()), "pmucheck-identity")
+
+    def test_over_64_mib(self) -> None:
+        with open("big.json", "wb") as sparse:
+            sparse.truncate((64 << 20) + 1)
+        self.refused(self.host("show", "big.json"), "big.json", "64 MiB")
+        self.refused(self.host("--tables", "big.json"), "big.json", "64 MiB")
+        self.refused(self.host("show", "/dev/zero"), "64 MiB")
+
+    def changed(self, path: str, value: Any) -> Run:
+        report = node = deepcopy(self.report)
+        keys: list[Any] = [int(key) if key.isdigit() else key for key in path.split(".")]
+        for key in keys[:-1]:
+            node = node[key]
+        node[keys[-1]] = value
+        return self.show(report)
+
+    def test_absurd_numbers_are_refused_by_field(self) -> None:
+        absurd: list[tuple[str, list[Any]]] = [
+            ("options.cpus", ["0-4000000000", "-1", "100", "", 7]),
+            ("options.jobs", [0, 2**40]),
+            ("machine.cpus.0.cpus", ["0-99999999999999999999", "0-8192"]),
+            ("machine.topology.0.cpu", [-1, 2**32, 100]),
+            ("machine.pmus.0.type", [-1, 2**32]),
+            ("probes.0.each.plain", [-1, 2**31]),
+            ("evidence.0.iterations", [-1, 2**63 - 1, 1.5, "10"]),
+            ("evidence.0.results.0.cpus", ["0-8191"]),
+            ("evidence.0.results.0.readings", [[[2**63 - 1, 1]], [[1, 2**62]], [[1, 0]], [[1]]]),
+            ("evidence.0.results.0.readings", [[[9, 1, 1]], [[n, 1] for n in range(5000)]]),
+        ]
+        for path, values in absurd:
+            for value in values:
+                with self.subTest(path=path, value=str(value)[:40]):
+                    self.refused(self.changed(path, value), path.rpartition(".")[2])
+        self.refused(self.changed("soaked_ms", 10**30), "line")
+
+    def test_a_small_file_cannot_unfold_without_bound(self) -> None:
+        self.report["machine"]["cpus"] = [self.report["machine"]["cpus"][0] | {"cpus": "0-8191"}]
+        results = [{"cpus": "0-8191", "readings": [[n, 1] for n in range(1024)]}] * 20
+        self.refused(self.changed("evidence.0.results", results), "evidence[0]")
+
+    def test_the_largest_numbers_allowed_overflow_nothing(self) -> None:
+        for reading in (2**53, -(2**53)):
+            for node, key in places(self.report["evidence"], lambda _: True):
+                if key == "readings":
+                    node[key] = [[reading, 2**40]]
+                elif key == "iterations":
+                    node[key] = 2**36 - node[key] % 1000
+            run = self.ended(self.show(self.report, "--verbose"), 1)
+            self.assertEqual(run.err, "")
+
+
+if __name__ == "__main__":
+    main()
