@@ -48,8 +48,8 @@ def on_host(*command: str | Path, statuses: tuple[int, ...] = (0,)) -> Timing:
 
 def in_guest(kernel: str, options: str, script: str) -> str:
     programs = [BUILD / "pmucheck-arm64", BUILD / "arm64/stopwatch"]
-    boot = [SOURCE / "tests/guest/boot", "--kernel", kernel, "--timeout", "600", *options.split()]
-    return subprocess.check_output([*boot, script, *programs], text=True)
+    boot = [str(SOURCE / "tests/guest/boot"), "--kernel", kernel, "--timeout", "600"]
+    return subprocess.check_output([*boot, *options.split(), script, *map(str, programs)], text=True)
 
 
 def describe(scratch: Path, cpus: int) -> None:
@@ -81,7 +81,7 @@ def host_sweep(_scratch: Path) -> Iterator[Figure]:
             times[0].append(on_host(PMUCHECK, "--cpus", cpus, statuses=(0, 1, 3)).ms)
             time.sleep(pause)
             times[1].append(on_host("perf", "stat", "true").ms)
-        ours, perf = map(median, times)
+        ours, perf = median(times[0]), median(times[1])
         yield Figure(f"host, {name}", f"{ours:.1f} ms", f"perf's {perf:.1f} ms", ours <= perf)
 
 

@@ -41,11 +41,6 @@ int cpuset_count(const struct cpuset *set)
 	return count;
 }
 
-bool cpuset_equal(const struct cpuset *a, const struct cpuset *b)
-{
-	return !memcmp(a, b, sizeof(*a));
-}
-
 void cpuset_intersect(struct cpuset *set, const struct cpuset *other)
 {
 	for (size_t i = 0; i < WORDS; i++)

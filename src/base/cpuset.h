@@ -21,7 +21,6 @@ bool cpuset_has(const struct cpuset *set, int cpu);
 /* The lowest member above `cpu`, or -1. */
 int cpuset_next(const struct cpuset *set, int cpu);
 int cpuset_count(const struct cpuset *set);
-bool cpuset_equal(const struct cpuset *a, const struct cpuset *b);
 void cpuset_intersect(struct cpuset *set, const struct cpuset *other);
 void cpuset_subtract(struct cpuset *set, const struct cpuset *other);
 

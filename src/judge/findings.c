@@ -88,8 +88,9 @@ void inquiry_report(struct inquiry *inquiry, struct claim claim)
 		.tags = claim.tags,
 		.value = claim.value,
 		.example_cpu = inquiry->cpu->number,
-		.witness_cpu =
-			claim.needs_witness ? inquiry->peers[claim.gauge->event.role].witness : -1,
+		.witness_cpu = claim.needs_witness && claim.gauge
+				       ? inquiry->peers[claim.gauge->event.role].witness
+				       : -1,
 	};
 	struct finding *finding = find_like(inquiry->verdict, &draft);
 

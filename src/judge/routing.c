@@ -51,7 +51,7 @@ void judge_routing(struct inquiry *inquiry)
 				 OUTCOME_PASS); /* It is bound to another PMU, as it must be. */
 	else if (!is_unsupported(inquiry, plain))
 		judge_generic(inquiry, plain);
-	if (rivals && is_unsupported(inquiry, extended))
+	if (rivals && extended && is_unsupported(inquiry, extended))
 		CLAIM(inquiry, .cause = "no-extended-type",
 		      .headline = phrase(inquiry,
 					 "this kernel cannot aim a generic event at one PMU (%s)",

@@ -93,15 +93,17 @@ static bool gather(struct inquiry *inquiry, struct user_reads *reads)
 			note_disabled(inquiry);
 			return false;
 		}
-		if (series->halt && !inquiry_has(inquiry, series))
+		if (!inquiry_has(inquiry, series))
 			return false;
 		if (series_is(series, "span") && series->probe)
 			reads->spans[series->slot] = series;
 		else if (series_is(series, "gap"))
 			reads->gaps[series->slot] = series;
 	}
-	return inquiry_has(inquiry, reads->spans[0]) && inquiry_has(inquiry, reads->spans[1]) &&
-	       inquiry_has(inquiry, reads->gaps[0]) && inquiry_has(inquiry, reads->gaps[1]);
+	if (reads->spans[0] && reads->spans[1] && reads->gaps[0] && reads->gaps[1])
+		return true;
+	inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
+	return false;
 }
 
 void judge_user_read(struct inquiry *inquiry)

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!cpuset_parse(&set, list)) {
 		char *printed = cpuset_format(&set);
 
-		REQUIRE(!cpuset_parse(&again, printed) && cpuset_equal(&set, &again));
+		REQUIRE(!cpuset_parse(&again, printed) && !memcmp(&set, &again, sizeof(set)));
 		free(printed);
 	}
 	free(list);

@@ -73,7 +73,7 @@ START_TEST(any_set_survives_printing)
 	struct cpuset set = random_set(flags);
 
 	ck_assert_pstr_eq(cpuset_parse(&again, text_cpu_list(&arena, &set)), NULL);
-	ck_assert(cpuset_equal(&set, &again));
+	ck_assert_mem_eq(&set, &again, sizeof(set));
 	cpuset_for_each(cpu, &again)
 		visited[cpu] = true;
 	ck_assert(!memcmp(visited, flags, sizeof(flags)));
@@ -94,7 +94,7 @@ START_TEST(sets_intersect_and_subtract)
 		wrong += cpuset_has(&both, cpu) != (a[cpu] && b[cpu]) ||
 			 cpuset_has(&only, cpu) != (a[cpu] && !b[cpu]);
 	ck_assert_int_eq(wrong, 0);
-	ck_assert(!cpuset_equal(&both, &only));
+	ck_assert_mem_ne(&both, &only, sizeof(both));
 }
 END_TEST
 
