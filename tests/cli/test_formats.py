@@ -89,7 +89,7 @@ class Consumers(Case):
 
     def test_hostile_text_in_a_file_stays_text(self) -> None:
         options = ("--tables", self.write("mine.json", ticks_table()), "--label", "mine")
-        machine = FAULTY + "set brand=mine kernel=6.12.0-mine build=mine\nlog Performance Events: mine"
+        machine = FAULTY + "set brand=mine kernel=6.1-mine build=mine\nlog Performance Events: mine"
         original = json.dumps(self.save(machine, "r.json", *options))
         for text in HOSTILE:
             with self.subTest(text):

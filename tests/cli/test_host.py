@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from harness import FORMATS, STATUS, Case, long_lines, main, places
+from harness import FORMATS, STATUS, Case, long_lines, main
 
 ALLOWED = sorted(os.sched_getaffinity(0))
 FEW = ("--cpus", ",".join(map(str, ALLOWED[:2])))
@@ -66,7 +66,7 @@ class Sweep(Case):
         machine = json.loads(text)["machine"]
         # A host may well be called after its hypervisor.
         del machine["environment"]
-        self.assertEqual(list(places(machine, lambda value: value == socket.gethostname())), [])
+        self.assertNotIn(json.dumps(socket.gethostname()), json.dumps(machine))
 
 
 class Signals(Case):
