@@ -5,11 +5,23 @@
 
 #include "base/fields.h"
 
+#define LONGEST_CHARACTER 4
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static bool bytes_start(const char *bytes, size_t size, const char *prefix)
 {
 	return size >= strlen(prefix) && !memcmp(bytes, prefix, strlen(prefix));
+}
+
+/* A cut inside a word, a number or a character is not reported as an early end. */
+static bool breaks_off(char last, size_t size, const json_error_t *syntax)
+{
+	enum json_error_code code = json_error_code(syntax);
+	size_t unread = code == json_error_invalid_utf8 ? LONGEST_CHARACTER : 0;
+
+	return code == json_error_premature_end_of_input ||
+	       (code != json_error_end_of_input_expected &&
+		(size_t)syntax->position + unread >= size && last != '}' && last != '\n');
 }
 
 static void explain_syntax(const char *bytes, size_t size, const json_error_t *syntax,
@@ -30,12 +42,11 @@ static void explain_syntax(const char *bytes, size_t size, const json_error_t *s
 		error_set(error, "this is compressed; unpack it with gunzip");
 	else if (*bytes != '{' && memmem(bytes, size, summary, strlen(summary)))
 		error_set(error, "this is the Markdown summary, not the JSON file saved with it");
+	else if (bytes_start(bytes, size, "```"))
+		error_set(error, "this is in a Markdown code block; remove the ``` lines");
 	else if (*bytes != '{' && *bytes != '[')
 		error_set(error, "not JSON: expected '{' at the start");
-	else if (json_error_code(syntax) == json_error_premature_end_of_input ||
-		 (json_error_code(syntax) != json_error_end_of_input_expected &&
-		  (size_t)syntax->position >= size && bytes[size - 1] != '}' &&
-		  bytes[size - 1] != '\n'))
+	else if (breaks_off(bytes[size - 1], size, syntax))
 		error_set(error, "truncated: the JSON breaks off at line %d", syntax->line);
 	else
 		error_set(error, "line %d, column %d: %s", syntax->line, syntax->column,

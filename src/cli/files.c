@@ -90,9 +90,12 @@ bool saved_load(struct saved *saved, const struct invocation *invocation, const 
 	bool loaded = bytes && evidence_read(&saved->evidence, bytes, size, error);
 
 	free(bytes);
-	if (!loaded || !lay_over(&saved->evidence.request, &invocation->evidence.request, error) ||
-	    !evidence_load_tables(&saved->evidence, &saved->tables, error))
+	if (!loaded || !lay_over(&saved->evidence.request, &invocation->evidence.request, error))
 		return blame_file(error, path);
+	/* The error names its table, which the report is to blame for only if it brought it along.
+	 */
+	if (!evidence_load_tables(&saved->evidence, &saved->tables, error))
+		return !GIVEN(invocation, TABLES) && blame_file(error, path);
 	judge(&saved->verdict, &saved->evidence, &saved->tables);
 	return true;
 }

@@ -72,8 +72,7 @@ void judge_count(struct inquiry *inquiry)
 	if (baseline != OUTCOME_PASS)
 		inquiry_conclude(inquiry,
 				 baseline == OUTCOME_FAIL ? OUTCOME_FAIL : OUTCOME_UNMEASURED);
-	subject->ticks_unsure = !counts_anything(subject);
-	if (subject->ticks_unsure)
+	if (!counts_anything(subject))
 		return;
 	inquiry_conclude(inquiry, OUTCOME_PASS);
 	for_each_role(role) {

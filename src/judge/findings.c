@@ -142,6 +142,21 @@ static void add_peers_line(struct verdict *verdict, struct finding *finding)
 							 others, plural(others)));
 }
 
+/* A witness with faults of its own would bring them into the command that reproduces this one. */
+static void prefer_sound_witness(const struct verdict *verdict, struct finding *finding)
+{
+	const struct cpu *example = machine_cpu(&verdict->evidence->machine, finding->example_cpu);
+
+	for (size_t i = 0; finding->witness_cpu >= 0 && i < verdict->cpu_count; i++) {
+		const struct cpu_verdict *cpu = &verdict->cpus[i];
+
+		if (cpu->outcome == OUTCOME_PASS && cpus_alike(cpu->cpu, example)) {
+			finding->witness_cpu = cpu->cpu->number;
+			return;
+		}
+	}
+}
+
 void findings_finish(struct verdict *verdict)
 {
 	if (verdict->finding_count)
@@ -157,6 +172,7 @@ void findings_finish(struct verdict *verdict)
 			finding->detail = arena_printf(&verdict->arena, "CPU %d, %s",
 						       finding->example_cpu, finding->detail);
 		add_peers_line(verdict, finding);
+		prefer_sound_witness(verdict, finding);
 		finding->reproduce = finding_reproduce(verdict, finding);
 	}
 }

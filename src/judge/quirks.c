@@ -39,6 +39,13 @@ static void judge_spec_lock_map(struct inquiry *inquiry)
 {
 	const struct series *commits = inquiry_find(inquiry, "spec-lock-map");
 	const char *bypass = property_get(&inquiry->machine->settings, "spec_store_bypass");
+	const struct gauge *lead = inquiry->subject->gauges.lead;
+
+	/* The kernel's own locks would be counted too. */
+	if (lead && inquiry->subject->grades[lead->event.role].leaks) {
+		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
+		return;
+	}
 	struct comparison ticks = compare_ticks(inquiry, "locked");
 	bool measured = !is_unsupported(inquiry, commits) && inquiry_has(inquiry, commits);
 

@@ -72,7 +72,7 @@ struct gaps {
 static bool rr_needs(const struct cpu_verdict *cpu, enum check check)
 {
 	if (check == CHECK_BASELINE || check == CHECK_COUNT)
-		return cpu->ticks_unsure;
+		return cpu->ticks_unsure || !counts_anything(cpu);
 	return check_info[check].bears_on_rr;
 }
 
@@ -114,7 +114,8 @@ static void conclude_cpu(struct inquiry *inquiry)
 	if (*gaps.names)
 		CLAIM(inquiry, .cause = "inconclusive",
 		      .headline = phrase(inquiry, "could not measure: %s", gaps.names),
-		      .rr = gaps.bear_on_rr ? CLAIM_BLOCKS_RR : CLAIM_SPARES_RR);
+		      .rr = gaps.bear_on_rr || !inquiry->record->count ? CLAIM_BLOCKS_RR
+								       : CLAIM_SPARES_RR);
 	else if (!any_passed)
 		CLAIM(inquiry, .cause = "inconclusive",
 		      .headline = "none of the selected checks applies");
@@ -125,7 +126,8 @@ static void conclude_cpu(struct inquiry *inquiry)
 static void judge_cpu(struct inquiry *inquiry)
 {
 	enum presence presence = inquiry->cpu->presence;
-	bool visited = presence == CPU_USABLE || presence == CPU_LEFT;
+	/* Ctrl-C may have ended a soak before its turn came. */
+	bool visited = inquiry->record->count || inquiry->machine->environment.survey.killed;
 
 	for_each_check(check) {
 		inquiry->check = check;
@@ -134,13 +136,13 @@ static void judge_cpu(struct inquiry *inquiry)
 		if (visited)
 			judges[check](inquiry);
 		/* What it did not get to looks the same as what did not apply. */
-		if (presence != CPU_USABLE)
+		if (!visited || presence != CPU_USABLE)
 			inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
 	}
 	inquiry->check = CHECK_NONE;
 	if (presence != CPU_USABLE)
 		report_unavailable(inquiry);
-	else if (!inquiry->evidence->request.checks[CHECK_DISCOVER])
+	else if (visited && !inquiry->evidence->request.checks[CHECK_DISCOVER])
 		judge_rr(inquiry);
 	conclude_cpu(inquiry);
 }

@@ -6,6 +6,9 @@
 /* Long enough even where the kernel has throttled sampling to one interrupt in a tick. */
 #define LAST_ITERATIONS (INT64_C(1) << 32)
 
+/* A window this long without a single one will have none at any length. */
+#define HOPELESS_ITERATIONS 100000000
+
 void interrupts_take(struct counter *counter)
 {
 	struct os_run run = visit_run(counter->visit, "page-fault", FIRST_ITERATIONS);
@@ -21,7 +24,8 @@ void interrupts_take(struct counter *counter)
 		record_add(counter->visit->record, &series);
 		if (series.halt)
 			return;
-		if (window.interrupts >= WANTED_INTERRUPTS)
+		if (window.interrupts >= WANTED_INTERRUPTS ||
+		    (!window.interrupts && run.iterations > HOPELESS_ITERATIONS))
 			break;
 	}
 	counter_note(counter, "interrupts-inside", 0, (int64_t)window.interrupts);
