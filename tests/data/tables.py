@@ -23,7 +23,8 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> Row:
     return row
 
 
-TABLES = {n: read(f"{n}.json") for n in ("intel", "atom", "amd", "apple", "arm", "rr")}
+NAMES = ("intel", "atom", "amd", "apple", "arm", "rr", "causes")
+TABLES = {name: read(f"{name}.json") for name in NAMES}
 EVENTS: dict[str, Row] = {k: v for t in TABLES.values() for k, v in t.get("events", {}).items()}
 CORES: list[Row] = [core for table in TABLES.values() for core in table.get("cores", [])]
 RR: Row = TABLES["rr"]["rr"]
