@@ -66,7 +66,8 @@ const struct command compare_command = {
 		"Groups like machines, names the odd ones, and exits with the worst verdict. With "
 		"--baseline it says what changed, and exits 1 only if something got worse.",
 	.example = "pmucheck compare node*.json",
-	.options = TAKES(BASELINE) | TAKES(TABLES) | TAKES(RR_VERSION) | TAKES_OUTPUT,
+	.options =
+		TAKES(BASELINE) | TAKES(REQUIRE) | TAKES(TABLES) | TAKES(RR_VERSION) | TAKES_OUTPUT,
 	.least_operands = 1,
 	.most_operands = SIZE_MAX,
 	.text_or_json = true,

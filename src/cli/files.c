@@ -75,6 +75,10 @@ static bool lay_over(struct request *request, const struct request *given, struc
 		request->tables[request->table_count++] = given->tables[i];
 		json_incref(given->tables[i].document);
 	}
+	for_each_check(check)
+		request->required[check] |= given->required[check];
+	for (enum role role = 0; role <= ROLE_TICKS; role++)
+		request->overrides.required[role] |= given->overrides.required[role];
 	if (given->rr_version)
 		request->rr_version = given->rr_version;
 	return true;

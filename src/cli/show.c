@@ -19,7 +19,7 @@ const struct command show_command = {
 		"Judges the readings in a saved report again, trusting none of its verdicts, and "
 		"exits as the sweep would have. FILE may be - for standard input.",
 	.example = "pmucheck show node7.json --verbose",
-	.options = TAKES(TABLES) | TAKES(RR_VERSION) | TAKES_OUTPUT,
+	.options = TAKES(REQUIRE) | TAKES(TABLES) | TAKES(RR_VERSION) | TAKES_OUTPUT,
 	.least_operands = 1,
 	.most_operands = 1,
 	.run = run_show,

@@ -20,6 +20,16 @@ struct range event_expect(const struct event *event, const struct probe *probe, 
 	return (struct range){ known, known + unknowns * MAX_WEIGHT };
 }
 
+/*
+ * No source says what a system call adds to Apple's ticks, for one. If the one in a plain window
+ * added nothing, none may: rr could not live with a count that depends on how the kernel returns.
+ */
+static bool ignores_system_calls(const struct gauge *gauge)
+{
+	return !gauge->bias && !gauge->event.inflated && gauge->event.standing == STANDING_PROVEN &&
+	       !event_is_only_bounded(&gauge->event);
+}
+
 struct range gauge_expect(const struct gauge *gauge, const struct series *series,
 			  unsigned int manner)
 {
@@ -27,6 +37,8 @@ struct range gauge_expect(const struct gauge *gauge, const struct series *series
 
 	if (!gauge->settled)
 		return range;
+	if (ignores_system_calls(gauge))
+		return (struct range){ range.low, range.low };
 	if (manner & MANNER_DETOUR)
 		return (struct range){ range.low + MIN(gauge->offset, 0),
 				       range.high + MAX(gauge->offset, 0) };
@@ -96,12 +108,17 @@ void gauge_read(struct gauge *gauge, const struct event *event, const struct rec
 		settle(gauge, probes, remainders, count);
 }
 
-/* Ticks are what matters most; but an event that is known to be off proves nothing further. */
+/*
+ * Ticks matter most, even if they look wrong: it may be the table that is, and a corrected one can
+ * only judge what was measured. But an event that hardly counts, or has no exact value, will not
+ * do.
+ */
 static int fitness_to_lead(const struct gauge *gauge, const struct plan *plan)
 {
 	if (gauge->state != GAUGE_LIVE)
 		return 0;
-	bool sound = gauge->settled && gauge->event.standing != STANDING_INEXACT;
+	bool sound = gauge->rate >= 0.5 && gauge->event.standing != STANDING_INEXACT &&
+		     !event_is_only_bounded(&gauge->event);
 
 	return 1 + 4 * sound + 2 * (gauge->event.role == plan->ticks) +
 	       (gauge->event.role == ROLE_INSTRUCTIONS);

@@ -73,14 +73,6 @@ static void grade_cell(struct grade *grade, const struct gauge *gauge, const str
 	}
 }
 
-static bool has_unsourced_branch(const struct event *event)
-{
-	for_each_class(class)
-		if (event->weights[class] == WEIGHT_UNKNOWN && class != CLASS_SYSTEM_CALL)
-			return true;
-	return false;
-}
-
 void grade_event(struct grade *grade, const struct gauge *gauge, const struct record *record,
 		 const struct probe *probes)
 {
@@ -90,7 +82,7 @@ void grade_event(struct grade *grade, const struct gauge *gauge, const struct re
 	*grade = (struct grade){ .mark = gauge->state ? MARK_BLOCKED : MARK_ABSENT };
 	if (gauge->state < GAUGE_SILENT)
 		return;
-	grade->mark = has_unsourced_branch(&gauge->event) ? MARK_BOUNDED : MARK_EXACT;
+	grade->mark = event_is_only_bounded(&gauge->event) ? MARK_BOUNDED : MARK_EXACT;
 	for_each_series(series, record) {
 		if (!gauge_owns(gauge, series) || !series_done(series))
 			continue;

@@ -102,7 +102,7 @@ void report_miscount(struct inquiry *inquiry, const struct gauge *gauge,
 /* Holds a series, which may be NULL, against its expected value, and reports what is wrong. */
 void judge_series(struct inquiry *inquiry, const struct series *series, unsigned int manner,
 		  const char *when);
-/* The same for all the series of a trial, of which there must be one. */
+/* The same for all the lead event's series of a trial, of which there must be one. */
 void judge_trial(struct inquiry *inquiry, const char *trial, unsigned int manner, const char *when);
 
 /* baseline.c */

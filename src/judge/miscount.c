@@ -118,7 +118,10 @@ void judge_series(struct inquiry *inquiry, const struct series *series, unsigned
 
 void judge_trial(struct inquiry *inquiry, const char *trial, unsigned int manner, const char *when)
 {
-	if (!inquiry_find(inquiry, trial))
+	const struct series *last = inquiry_find(inquiry, trial);
+
+	/* Under other tables, another event may have led when this was measured. */
+	if (!last || inquiry_gauge(inquiry, last) != inquiry->subject->gauges.lead)
 		inquiry_conclude(inquiry, OUTCOME_UNMEASURED);
 	for_each_series(series, inquiry->record)
 		if (series->check == inquiry->check && series_is(series, trial))

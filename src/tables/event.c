@@ -111,9 +111,9 @@ struct encoding encoding_read(struct field field)
 char *encoding_text(struct arena *arena, struct encoding encoding)
 {
 	if (encoding.subtract)
-		return arena_printf(arena, "0x%" PRIx64 "-0x%" PRIx64, encoding.config,
+		return arena_printf(arena, "0x%02" PRIx64 "-0x%02" PRIx64, encoding.config,
 				    encoding.minus);
-	return arena_printf(arena, "0x%" PRIx64, encoding.config);
+	return arena_printf(arena, "0x%02" PRIx64, encoding.config);
 }
 
 int encoding_compare(struct encoding a, struct encoding b)
@@ -122,4 +122,12 @@ int encoding_compare(struct encoding a, struct encoding b)
 		return COMPARE(a.config, b.config);
 	return a.subtract != b.subtract ? COMPARE(a.subtract, b.subtract)
 					: COMPARE(a.minus, b.minus);
+}
+
+bool event_is_only_bounded(const struct event *event)
+{
+	for_each_class(class)
+		if (event->weights[class] == WEIGHT_UNKNOWN && class != CLASS_SYSTEM_CALL)
+			return true;
+	return false;
 }

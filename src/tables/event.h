@@ -50,6 +50,8 @@ extern const char *const standing_names[STANDING_COUNT];
 
 /* What the role's name promises, for an encoding that no table describes. */
 struct event event_for_role(enum role role, struct encoding encoding);
+/* No source gives its weight for some ordinary instruction. */
+bool event_is_only_bounded(const struct event *event);
 void event_read(struct field field, struct event *event);
 
 /* "0xc4" or "0xc4-0xc6"; also perf's "rc4". */

@@ -212,6 +212,21 @@ class Show(Case):
         right = self.write("right.json", ticks_table())
         self.ended(self.host("show", "r.json", "--tables", right), 0)
 
+    def test_a_corrected_slope_clears_every_check(self) -> None:
+        weights = {"cond-taken-back": 2, "cond-taken-forward": 1, "cond-not-taken": 1}
+        wrong = self.write("wrong.json", ticks_table(weights=weights))
+        self.save(HEALTHY, "r.json", "--level", "full", "--tables", wrong)
+        self.ended(self.host("show", "r.json"), 1)
+        right = self.write("right.json", ticks_table())
+        run = self.ended(self.host("show", "r.json", "--tables", right, "--format", "json"), 0)
+        self.assertEqual(run.json["rr"]["cpus"], [0, 1, 2, 3])
+
+    def test_it_can_require_what_the_run_did_not(self) -> None:
+        report = self.save(HEALTHY + "fault zero event=0x20c4\n", "r.json")
+        self.ended(self.show(report, "--require", "ticks"), 0)
+        self.ended(self.show(report, "--require", "taken-branches"), 3)
+        self.ended(self.show(report, "--require", "wrap"), 3)
+
     def test_it_judges_for_another_rr(self) -> None:
         report = self.save(zen(2), "r.json")
         for version, ready in (("5.6", False), ("5.9", True)):

@@ -17,7 +17,7 @@ class WrongEncoding(Machine):
         self.assertEqual({finding["pmu"] for finding in run.findings(severity="fault")}, {A55})
         self.assertEqual(run.by_pmu("verdict"), {A55: "fail", A76: "pass"})
         encodings = [events["instructions"] for events in run.by_cpu("events").values()]
-        self.assertEqual(encodings, ["0x11", "0x8", "0x11", "0x8"])
+        self.assertEqual(encodings, ["0x11", "0x08", "0x11", "0x08"])
 
 
 class DeadInterrupt(Machine):

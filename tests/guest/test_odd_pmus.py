@@ -34,7 +34,7 @@ class AppleOverStandardPmu(Machine):
     def test_the_core_is_apples_and_the_encodings_are_arms(self) -> None:
         run = self.passed("sweep")
         self.assertEqual(run.by_cpu("core"), {0: "apple-m2-blizzard"})
-        self.assertEqual(run.by_cpu("events")[0]["instructions"], "0x8")
+        self.assertEqual(run.by_cpu("events")[0]["instructions"], "0x08")
         self.assertEqual(run.check("count"), {0: "pass"})
 
 

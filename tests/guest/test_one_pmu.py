@@ -26,7 +26,7 @@ class OnePmu(Machine):
         run = self.passed("sweep")
         for check in QUICK_CHECKS:
             self.assertEqual(run.check(check), {0: "pass"}, check)
-        self.assertEqual(run.by_cpu("events")[0]["instructions"], "0x8")
+        self.assertEqual(run.by_cpu("events")[0]["instructions"], "0x08")
         self.assertEqual(run.by_cpu("core"), {0: "neoverse-n1"})
         self.assertEqual(list(run.by_pmu("verdict").values()), ["pass"])
 
@@ -95,9 +95,9 @@ class OnePmu(Machine):
         (pmu,) = run.report["pmus"]
         weights = {event["config"]: event["weights"] for event in pmu["events"]}
         classes = {c for probe in self.runs["sweep"].report["probes"] for c in probe["each"]}
-        self.assertEqual(weights["0x8"], dict.fromkeys(classes, 1))
+        self.assertEqual(weights["0x08"], dict.fromkeys(classes, 1))
         self.assertEqual(weights["0x21"], dict.fromkeys(classes, 0))
-        self.assertEqual(pmu["best"], {"instructions": "0x8"})
+        self.assertEqual(pmu["best"], {"instructions": "0x08"})
 
     def test_the_table_that_discover_drafts_passes(self) -> None:
         self.passed("drafted")

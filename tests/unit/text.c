@@ -103,11 +103,11 @@ END_TEST
 
 /* As typed, and as printed if it is accepted. */
 static const char *const encodings[][2] = {
-	{ "0x08", "0x8" },
+	{ "0x8", "0x08" },
 	{ "0X11C4", "0x11c4" },
 	{ "rc4", "0xc4" },
 	{ "0xc4-rc6", "0xc4-0xc6" },
-	{ "0xc4-0x0", "0xc4-0x0" },
+	{ "0xc4-0x0", "0xc4-0x00" },
 	{ "0xffffffffffffffff", "0xffffffffffffffff" },
 	{ "0x10000000000000000", NULL },
 	{ "11", NULL },
