@@ -13,7 +13,7 @@ static bool kernel_lacks_perf(const struct machine *machine)
 	       !property_get(&machine->settings, "perf_event_paranoid");
 }
 
-bool is_denial(const struct inquiry *inquiry, const struct series *series)
+static bool is_denial(const struct inquiry *inquiry, const struct series *series)
 {
 	return series->halt == HALT_OPEN && !kernel_lacks_perf(inquiry->machine) &&
 	       (series->error == EACCES || series->error == EPERM ||

@@ -77,7 +77,6 @@ const char *finding_reproduce(struct verdict *verdict, const struct finding *fin
 bool inquiry_has(struct inquiry *inquiry, const struct series *series);
 void report_no_pmu(struct inquiry *inquiry);
 void report_denied(struct inquiry *inquiry, int error);
-bool is_denial(const struct inquiry *inquiry, const struct series *series);
 /* The kernel knows no such event or mode, as opposed to forbidding it or lacking resources. */
 bool is_unsupported(const struct inquiry *inquiry, const struct series *series);
 

@@ -3,7 +3,8 @@
 
 #define INDENT "      "
 
-const char *finding_title(struct arena *arena, const struct finding *finding)
+/* "CPU 19 (cpu_atom): conditional branches (0x7ec4) overcounted" */
+static const char *finding_title(struct arena *arena, const struct finding *finding)
 {
 	const char *cpus = text_cpus(arena, &finding->cpus);
 

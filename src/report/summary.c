@@ -149,7 +149,7 @@ size_t summary_blockers(const struct verdict *verdict, const char **causes, size
 	return count;
 }
 
-const char *summary_rr_version(struct arena *arena, const struct verdict *verdict)
+static const char *summary_rr_version(struct arena *arena, const struct verdict *verdict)
 {
 	static const char *const origins[] = { [RR_GIVEN] = "",
 					       [RR_INSTALLED] = " (installed)",

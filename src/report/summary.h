@@ -24,16 +24,12 @@ const char *summary_count(struct arena *arena, const struct verdict *verdict);
 /* Lines on what was checked and what was not. */
 const char *summary_coverage(struct arena *arena, const struct verdict *verdict);
 const char *summary_rr(struct arena *arena, const struct verdict *verdict);
-/* "rr 5.9.0 (installed)" */
-const char *summary_rr_version(struct arena *arena, const struct verdict *verdict);
 /* The distinct causes that keep rr off some CPU. */
 size_t summary_blockers(const struct verdict *verdict, const char **causes, size_t room);
 
 #define MAX_BLOCKERS 64
 
-/* "CPU 19 (cpu_atom): conditional branches (0x7ec4) overcounted" */
-const char *finding_title(struct arena *arena, const struct finding *finding);
-/* The title and the evidence. */
+/* Its CPUs, its headline and its evidence. */
 const char *finding_message(struct arena *arena, const struct finding *finding);
 
 enum depth {
