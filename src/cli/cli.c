@@ -118,7 +118,7 @@ static bool check_usage(struct invocation *invocation)
 				 options[__builtin_ctz(foreign)].name, command->name);
 	if (GIVEN(invocation, VERBOSE) && GIVEN(invocation, QUIET))
 		return error_set(error, "--verbose and --quiet do not go together");
-	if (command->text_or_json && invocation->format > FORMAT_json)
+	if (invocation->format >= command_formats(command))
 		return error_set(error, "--format: '%s' prints text or json", command->name);
 	if (invocation->operand_count < command->least_operands)
 		return error_set(error, "'%s' needs %s", command->name, command->operands);

@@ -65,6 +65,11 @@ struct command {
 	enum status (*run)(struct invocation *invocation);
 };
 
+static inline size_t command_formats(const struct command *command)
+{
+	return command->text_or_json ? FORMAT_json + 1 : FORMAT_COUNT;
+}
+
 extern const struct command check_command, preflight_command, report_command, show_command,
 	compare_command, soak_command, discover_command, identify_command;
 extern const struct command *const commands[];

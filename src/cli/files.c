@@ -153,8 +153,7 @@ bool page_deliver(struct page *page, struct invocation *invocation)
 void infer_format(struct invocation *invocation)
 {
 	const char *extension = invocation->output ? strrchr(invocation->output, '.') : NULL;
-	int format = text_index(extension, format_extensions,
-				invocation->command->text_or_json ? FORMAT_json + 1 : FORMAT_COUNT);
+	int format = text_index(extension, format_extensions, command_formats(invocation->command));
 
 	if (format >= 0 && !GIVEN(invocation, FORMAT))
 		invocation->format = format;

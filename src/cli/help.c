@@ -25,7 +25,7 @@ static void print_options(struct arena *arena, const struct command *command)
 			arena, "%s--%s %s",
 			option->letter ? arena_printf(arena, "-%c, ", option->letter) : "",
 			option->name, option->argument ? option->argument : "");
-		size_t formats = command->text_or_json ? FORMAT_json + 1 : FORMAT_COUNT;
+		size_t formats = command_formats(command);
 
 		if (command->options >> id & 1)
 			print_entry(arena, 26, name,

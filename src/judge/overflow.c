@@ -9,8 +9,6 @@
 /* An interrupt this near to a later multiple of the period belongs to that one. */
 #define MULTIPLE_TOLERANCE 64
 #define LAST_MULTIPLE 4
-/* The widest margin that rr gives any core. */
-#define PROMPT_SKID 10000
 
 static bool at_multiple(const struct bin *bin, int64_t period, int64_t tolerance)
 {
@@ -28,8 +26,8 @@ static bool at_multiple(const struct bin *bin, int64_t period, int64_t tolerance
 static void sort_counts(const struct series *counts, struct overflows *overflows)
 {
 	int64_t usual = series_quantile(counts, 500) - counts->period;
-	bool prompt = usual <= PROMPT_SKID;
-	int64_t tolerance = MULTIPLE_TOLERANCE + (prompt ? 2 * MAX(usual, 0) : PROMPT_SKID / 10);
+	bool prompt = usual <= WIDEST_MARGIN;
+	int64_t tolerance = MULTIPLE_TOLERANCE + (prompt ? 2 * MAX(usual, 0) : WIDEST_MARGIN / 10);
 	bool all = series_times(counts) > 2;
 
 	for (size_t i = 0; i < counts->bin_count; i++)

@@ -36,6 +36,9 @@ static inline bool finding_is_minor(const struct finding *finding)
 	return finding->cause->severity == SEVERITY_NOTE && !finding->blocks_rr;
 }
 
+/* The widest margin for skid that rr gives any core. It stands in where there is none. */
+#define WIDEST_MARGIN 10000
+
 struct overflows {
 	const struct series *counts; /* at each interrupt; NULL if none came */
 	int64_t trials, lost, early;

@@ -22,11 +22,9 @@ static bool take_length(struct counter *counter, const struct event *event, int 
 	const struct probe *probe = counter->visit->evidence->probes;
 	struct os_run run = { .probe = probe, .iterations = grid_length(event, probe, length) };
 	struct series series = counter_repeat(counter, &run, 4 * REPEATS);
-	struct os_window window;
 
-	while (!series.halt && wants_surer_minimum(event, &series) &&
-	       counter_window(counter, &run, &series, &window))
-		series_add(&series, window_count(&window));
+	while (!series.halt && wants_surer_minimum(event, &series))
+		counter_add(counter, &run, &series);
 	record_add(counter->visit->record, &series);
 	return !series.halt;
 }
@@ -35,7 +33,6 @@ static bool take_length(struct counter *counter, const struct event *event, int 
 static void top_up(struct counter *counter, const struct event *event, size_t first)
 {
 	struct record *record = counter->visit->record;
-	struct os_window window;
 	struct gauge gauge;
 
 	gauge_read(&gauge, event, record, counter->visit->evidence->probes);
@@ -44,9 +41,8 @@ static void top_up(struct counter *counter, const struct event *event, size_t fi
 		struct os_run run = { .probe = series->probe,
 				      .iterations = (uint64_t)series->iterations };
 
-		while (!series->halt && gauge_wants_more(&gauge, series, MANNER_SHORT) &&
-		       counter_window(counter, &run, series, &window))
-			series_add(series, window_count(&window));
+		while (!series->halt && gauge_wants_more(&gauge, series, MANNER_SHORT))
+			counter_add(counter, &run, series);
 	}
 }
 

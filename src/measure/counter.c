@@ -172,19 +172,26 @@ bool counter_window(struct counter *counter, const struct os_run *run, struct se
 	}
 }
 
+bool counter_add(struct counter *counter, const struct os_run *run, struct series *series)
+{
+	struct os_window window;
+	bool taken = counter_window(counter, run, series, &window);
+
+	if (taken)
+		series_add(series, window_count(&window));
+	return taken;
+}
+
 struct series counter_repeat(struct counter *counter, const struct os_run *run, int repeats)
 {
 	struct series series = counter_series(counter, run);
-	struct os_window window;
 
 	for (int taken = 0;
 	     taken < repeats ||
 	     (counter->gauge && gauge_wants_more(counter->gauge, &series, counter->manner));
-	     taken++) {
-		if (!counter_window(counter, run, &series, &window))
+	     taken++)
+		if (!counter_add(counter, run, &series))
 			break;
-		series_add(&series, window_count(&window));
-	}
 	return series;
 }
 

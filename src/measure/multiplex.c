@@ -8,7 +8,6 @@
 #define FIRST_ITERATIONS (UINT64_C(1) << 21)
 #define LAST_ITERATIONS (UINT64_C(1) << 33)
 #define LONG_ENOUGH_MS 2000
-#define MAX_PAGE_CHANGES 100
 
 struct crowd {
 	struct counter events[MAX_COUNTERS];

@@ -4,9 +4,6 @@
 #include "judge/wants.h"
 #include "measure/visit.h"
 
-/* The page changes whenever the PMU is reprogrammed: often, but not all the time. */
-#define MAX_PAGE_CHANGES 100
-
 static int user_window(const struct counter *counter, const struct os_run *run,
 		       struct os_window *window)
 {

@@ -8,6 +8,8 @@
 #define MAX_COUNTERS 40
 /* How often a short window is repeated, unless the judge wants more. */
 #define REPEATS 4
+/* An event's page changes whenever the PMU is reprogrammed: often, but not all the time. */
+#define MAX_PAGE_CHANGES 100
 
 struct visit {
 	const struct evidence *evidence;
@@ -80,6 +82,8 @@ bool counter_window(struct counter *counter, const struct os_run *run, struct se
 enum halt counter_void(struct counter *counter, int error, const struct os_window *window);
 bool counter_retry(struct counter *counter, enum halt halt, int attempt);
 int64_t window_count(const struct os_window *window);
+/* Adds one valid window to the series. */
+bool counter_add(struct counter *counter, const struct os_run *run, struct series *series);
 /* A series of `repeats` windows and as many more as the judge wants, not yet recorded. */
 struct series counter_repeat(struct counter *counter, const struct os_run *run, int repeats);
 /* The same, recorded. False if it was halted. */

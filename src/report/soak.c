@@ -5,8 +5,6 @@
 #include "report/summary.h"
 
 #define BANDS 5
-/* Where rr has no margin for the event, the widest that it gives any core. */
-#define WIDEST_MARGIN 10000
 
 struct skids {
 	int64_t trials, median, rare, most, margin;
