@@ -39,8 +39,10 @@ static void judge_copies(struct inquiry *inquiry, const struct gauge *gauge)
 
 	for_each_series(series, inquiry->record) {
 		if (is_copy(series, gauge) && series_done(series)) {
+			struct comparison comparison = gauge_compare(gauge, series, MANNER_SHORT);
+
 			copies++;
-			exact += gauge_compare(gauge, series, MANNER_SHORT).fit == FIT_EXACT;
+			exact += comparison.fit == FIT_EXACT || gauge_forgives(gauge, &comparison);
 		}
 	}
 	/* Silent on every counter, the event is what is missing. */
@@ -55,8 +57,7 @@ static void judge_copies(struct inquiry *inquiry, const struct gauge *gauge)
 
 		/* Beside a counter that is exact, this is news, even of an event known to be wrong.
 		 */
-		if (exact && is_miscount(comparison.fit) &&
-		    gauge->event.standing != STANDING_INEXACT)
+		if (exact && is_miscount(comparison.fit) && !gauge_forgives(gauge, &comparison))
 			report_miscount(inquiry, gauge, &comparison, counter_words(inquiry, series),
 					"one-counter");
 		else

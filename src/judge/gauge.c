@@ -4,6 +4,8 @@
 
 /* More than any storm of interrupts adds, and less than a counter that jumps by 2^31 does. */
 #define GROSS_EXCESS (INT64_C(1) << 28)
+/* No source sizes an erratum's excess, which in a short window may dwarf the count. */
+#define ERRATUM_NOISE 1000
 
 struct range event_expect(const struct event *event, const struct probe *probe, int64_t iterations)
 {
@@ -207,11 +209,22 @@ struct comparison gauge_compare(const struct gauge *gauge, const struct series *
 	return result;
 }
 
+bool gauge_forgives(const struct gauge *gauge, const struct comparison *comparison)
+{
+	int64_t typical = typical_reading(&gauge->event, comparison->series);
+
+	return gauge->event.standing == STANDING_INEXACT && !comparison->gross &&
+	       2 * typical >= comparison->expected.low &&
+	       typical <= 2 * comparison->expected.high + ERRATUM_NOISE;
+}
+
 bool gauge_wants_more(const struct gauge *gauge, const struct series *series, unsigned int manner)
 {
-	/* Also when it reads low: like CPUs are compared by their minima, which must be true ones.
-	 */
-	return gauge->event.inflated && gauge->event.standing != STANDING_INEXACT &&
-	       !(manner & MANNER_LONG) && series_times(series) < ENOUGH_WINDOWS &&
-	       series_max(series) && gauge_compare(gauge, series, manner).fit != FIT_EXACT;
+	if (!gauge->event.inflated || manner & MANNER_LONG || !series_max(series) ||
+	    series_times(series) >= ENOUGH_WINDOWS)
+		return false;
+	struct comparison comparison = gauge_compare(gauge, series, manner);
+
+	/* Also when it reads low: like CPUs are compared by minima, which must be true ones. */
+	return comparison.fit != FIT_EXACT && !gauge_forgives(gauge, &comparison);
 }

@@ -95,6 +95,8 @@ struct comparison {
 /* The series needs a probe and at least one reading. */
 struct comparison gauge_compare(const struct gauge *gauge, const struct series *series,
 				unsigned int manner);
+/* A known erratum excuses a wrong count, but not one that is off by more than a factor of two. */
+bool gauge_forgives(const struct gauge *gauge, const struct comparison *comparison);
 bool gauge_wants_more(const struct gauge *gauge, const struct series *series, unsigned int manner);
 
 static inline bool is_miscount(enum fit fit)

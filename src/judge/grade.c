@@ -43,10 +43,9 @@ static bool looks_like_leak(const struct event *event, struct first_probe first)
 	       llabs(large - small) < (first.longest->iterations - first.shortest->iterations) / 2;
 }
 
-double ratio_to_expected(const struct gauge *gauge, const struct series *series,
-			 unsigned int manner)
+static double ratio_to_expected(const struct gauge *gauge, const struct series *series)
 {
-	struct range expected = gauge_expect(gauge, series, manner);
+	struct range expected = gauge_expect(gauge, series, MANNER_SHORT);
 	int64_t reading = typical_reading(&gauge->event, series);
 	int64_t nearest = MAX(expected.low, MIN(reading, expected.high));
 
@@ -96,6 +95,6 @@ void grade_event(struct grade *grade, const struct gauge *gauge, const struct re
 		grade->mark = MARK_SILENT;
 		return;
 	}
-	grade->first_probe_ratio = ratio_to_expected(gauge, first.longest, MANNER_SHORT);
+	grade->first_probe_ratio = ratio_to_expected(gauge, first.longest);
 	grade->leaks = looks_like_leak(&gauge->event, first);
 }

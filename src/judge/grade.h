@@ -28,10 +28,6 @@ struct grade {
 
 void grade_event(struct grade *grade, const struct gauge *gauge, const struct record *record,
 		 const struct probe *probes);
-/* Of a typical reading to the nearest value that was expected. */
-double ratio_to_expected(const struct gauge *gauge, const struct series *series,
-			 unsigned int manner);
-
 /* What is asked even of an event with a known erratum. */
 static inline bool still_counts(double ratio)
 {

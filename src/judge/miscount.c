@@ -102,11 +102,8 @@ void judge_series(struct inquiry *inquiry, const struct series *series, unsigned
 		return;
 	}
 	struct comparison comparison = inquiry_compare(inquiry, gauge, series, manner);
-	bool forgiven = gauge->event.standing == STANDING_INEXACT && !comparison.gross &&
-			(comparison.fit != FIT_UNDER ||
-			 still_counts(ratio_to_expected(gauge, series, manner)));
 
-	if (comparison.fit == FIT_EXACT || forgiven)
+	if (comparison.fit == FIT_EXACT || gauge_forgives(gauge, &comparison))
 		inquiry_conclude(inquiry, complete ? OUTCOME_PASS : OUTCOME_UNMEASURED);
 	else if (inquiry->subject->miscounts[series->role])
 		inquiry_conclude(inquiry, OUTCOME_FAIL); /* One finding for one broken event. */

@@ -4,14 +4,13 @@
 
 static void take_candidate(struct visit *visit, struct encoding encoding)
 {
-	/* Inflated for the sake of short windows; inexact, since there is no expectation to meet.
-	 */
-	struct gauge unknown = { .event = { .role = ROLE_NONE,
-					    .encoding = encoding,
-					    .inflated = true,
-					    .standing = STANDING_INEXACT } };
+	/* Inflated for the sake of short windows; long, since there is no expectation to meet. */
+	struct gauge unknown = {
+		.event = { .role = ROLE_NONE, .encoding = encoding, .inflated = true }
+	};
 	struct counter counter = counter_of(visit, &unknown, TRIAL_ALONE);
 
+	counter.manner = MANNER_LONG;
 	if (!counter_start(&counter))
 		return;
 	if (grid_take(&counter, visit->evidence->probes, 4 * REPEATS))
