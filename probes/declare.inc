@@ -7,6 +7,10 @@
  */
 #include "probes/sets.h"
 
+#ifndef MIX_UNIT
+#define MIX_UNIT .long
+#endif
+
 	.macro	catalogue symbol
 	.section .note.GNU-stack, "", %progbits
 	.section .data.rel.ro, "aw"
@@ -16,10 +20,7 @@
 	.endm
 
 	.macro	end_catalogue
-	.quad	0, 0, 0
-	mix
-	mix
-	.long	0, 0
+	.skip	PROBE_SIZE
 	.endm
 
 	.macro	probe name
@@ -27,9 +28,9 @@
 81:	.asciz	"\name"
 	.popsection
 #if NATIVE
-	.quad	81b, 82f, 83f
+	.quad	81b, 0, 82f, 83f
 #else
-	.quad	81b, 0, 0
+	.quad	81b, 0, 0, 0
 #endif
 	.endm
 
@@ -44,15 +45,15 @@
 		single_256=0, double_256=0, single_512=0, double_512=0, \
 		fused_single=0, fused_double=0, fused_single_128=0, fused_double_128=0, \
 		fused_single_256=0, fused_double_256=0, fused_single_512=0, fused_double_512=0
-	.long	\plain, \back, \forward, \not_taken, \jump, \indirect_jump
-	.long	\call, \indirect_call, \return, \system_call, \compare
-	.long	\load + CALLS_USE_STACK * \return
-	.long	\store + CALLS_USE_STACK * (\call + \indirect_call)
-	.long	\vector_load, \vector_store, \wide_load, \wide_store
-	.long	\single, \double, \single_128, \double_128
-	.long	\single_256, \double_256, \single_512, \double_512
-	.long	\fused_single, \fused_double, \fused_single_128, \fused_double_128
-	.long	\fused_single_256, \fused_double_256, \fused_single_512, \fused_double_512
+	MIX_UNIT \plain, \back, \forward, \not_taken, \jump, \indirect_jump
+	MIX_UNIT \call, \indirect_call, \return, \system_call, \compare
+	MIX_UNIT \load + CALLS_USE_STACK * \return
+	MIX_UNIT \store + CALLS_USE_STACK * (\call + \indirect_call)
+	MIX_UNIT \vector_load, \vector_store, \wide_load, \wide_store
+	MIX_UNIT \single, \double, \single_128, \double_128
+	MIX_UNIT \single_256, \double_256, \single_512, \double_512
+	MIX_UNIT \fused_single, \fused_double, \fused_single_128, \fused_double_128
+	MIX_UNIT \fused_single_256, \fused_double_256, \fused_single_512, \fused_double_512
 	.endm
 
 /*
@@ -66,6 +67,7 @@
 	mix	plain=(\setup+WINDOW_PLAIN), back=-1, not_taken=1, indirect_call=1, return=1, \
 		system_call=1, load=(\setup_loads+1), store=1
 	.long	\sets, \needs
+	.quad	0, 0, 0
 	.pushsection .text
 	.balign	64
 82:

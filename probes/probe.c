@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(struct probe) == (3 + FEATURE_COUNT + 1) * sizeof(uint64_t),
-	       "declare.inc lays out struct probe");
+_Static_assert(sizeof(struct probe) == PROBE_SIZE, "declare.inc lays out struct probe");
 
 extern const struct probe x86_64_probes[];
 extern const struct probe aarch64_probes[];

@@ -83,11 +83,19 @@ struct mix {
 /* Laid out by declare.inc. */
 struct probe {
 	const char *name;
+	const char *text; /* its assembly source, a statement on each line */
 	const char *code; /* NULL, like `end`, in the catalogue of the other architecture */
 	const char *end;
 	struct mix mix;
 	uint32_t sets;	/* PROBES_* bits; 0 if it serves one check only */
 	uint32_t needs; /* NEEDS_* bits; it may run only if the CPU has them all */
+
+	/* A batch runs `count` forms of the instruction catalogue in each iteration. */
+	const char *const *forms; /* their code; NULL in a report that was loaded */
+	uint32_t first, count;	  /* among those that the machine can run; 0 in other probes */
+	uint32_t flags;		  /* the bits of form.flags that they all have */
+	/* Only in the user's own probe: roughly how many instructions its body has. */
+	uint32_t body_size;
 };
 
 extern const char *const arch_names[ARCH_COUNT];

@@ -12,6 +12,30 @@
 #define NEEDS_FMA 2
 #define NEEDS_AVX512 4
 
+/* Bits of form.flags. The first three say that no source gives its count for events of that set. */
+#define UNDEFINED_BRANCHES PROBES_BRANCH
+#define UNDEFINED_MEMORY PROBES_MEMORY
+#define UNDEFINED_FLOAT PROBES_FLOAT
+#define CONTENDED 8
+
+/* A capability's number is one of these plus the number of its bit there. */
+#define CPUID_1_ECX 32
+#define CPUID_1_EDX 64
+#define CPUID_7_EBX 96
+#define CPUID_7_ECX 128
+#define CPUID_7_EDX 160
+#define CPUID_80000001_ECX 192
+#define CPUID_80000001_EDX 224
+#define CPUID_7_1_EAX 256
+#define CPUID_D_1_EAX 288
+#define XCR0 320
+#define HWCAP 32
+#define HWCAP2 96
+#define CAPABILITY_BITS 352
+
+/* sizeof(struct probe) */
+#define PROBE_SIZE 328
+
 /* The dependent integer multiplications in one iteration of `multiply-chain`. */
 #define PROBE_CHAIN_LENGTH 8
 

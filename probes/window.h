@@ -17,9 +17,20 @@
 #define WINDOW_MXCSR 304
 #define WINDOW_SOURCE 320
 #define WINDOW_SINK 576
+#define WINDOW_FORMS 832
+#define WINDOW_SCRATCH 848
 #define WINDOW_READ_SIZE 72
 /* CLONE_VM and CLONE_VFORK */
 #define WINDOW_VFORK 0x4100
+
+/*
+ * The scratch pointer is at a page boundary, with so many bytes on either side. As a window starts
+ * they are 0, but for a pointer to a word that other threads are changing.
+ */
+#define SCRATCH_SIZE 4096
+#define SCRATCH_CONTENDED 4088
+/* At this offset are as many bytes that can be both written and executed. */
+#define SCRATCH_CODE 65536
 
 #ifndef __ASSEMBLER__
 #include <stddef.h>
@@ -55,6 +66,8 @@ struct window {
 	uint32_t mxcsr[2];	       /* x86: the caller's, and the one that the probe runs with */
 	_Alignas(64) char source[256]; /* the memory set loads from here */
 	char sink[256];		       /* and stores here */
+	const char *const *forms, *const *forms_end; /* the subroutines that forms_loop calls */
+	char *scratch;
 };
 
 #define WINDOW_FIELD(field, offset)                                                                \
@@ -73,6 +86,8 @@ WINDOW_FIELD(after, WINDOW_AFTER);
 WINDOW_FIELD(mxcsr, WINDOW_MXCSR);
 WINDOW_FIELD(source, WINDOW_SOURCE);
 WINDOW_FIELD(sink, WINDOW_SINK);
+WINDOW_FIELD(forms, WINDOW_FORMS);
+WINDOW_FIELD(scratch, WINDOW_SCRATCH);
 
 /* read(), the probe, read(). */
 void window_run(struct window *window);
@@ -89,6 +104,8 @@ void window_signal_handler(int number);
 
 /* In window_run: after the first read(), at the second, and after the second. */
 extern const char window_opened[], window_closing[], window_closed[];
+/* The code of every batch of forms, and the end of the last form. */
+extern const char forms_loop[], forms_end[];
 #endif
 
 #endif

@@ -29,6 +29,13 @@ struct arch_info {
 	/* A key that only this architecture's event lists have. */
 	const char *list_key;
 
+	/*
+	 * The source around the body of --probe, which makes it a probe; and how many plain
+	 * instructions of that lie outside the loop. One of them loads.
+	 */
+	const char *loop_start, *loop_end;
+	int loop_setup;
+
 	/* Bits of a raw config that the kernel sets by itself, whatever it is given. */
 	uint64_t kernel_config_bits;
 	/* The `index` on an event's page is above this for a fixed counter. 0 if none is marked. */

@@ -8,6 +8,10 @@
 #include "base/cpuset.h"
 #include "base/status.h"
 
+#define QUOTED(tokens) #tokens
+/* A macro's value as a string literal. */
+#define NUMBER_TEXT(macro) QUOTED(macro)
+
 /* NULL stays NULL. */
 char *text_copy(const char *text);
 char *textf(const char *format, ...) PRINTF(1, 2);

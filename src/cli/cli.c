@@ -13,8 +13,8 @@
 #define FIRST_LONG_OPTION 256
 
 const struct command *const commands[] = {
-	&check_command,	  &preflight_command, &report_command,	 &show_command,
-	&compare_command, &soak_command,      &discover_command, &identify_command,
+	&check_command, &preflight_command, &report_command,	&show_command,	   &compare_command,
+	&soak_command,	&discover_command,  &reproduce_command, &identify_command,
 };
 const size_t command_count = ARRAY_SIZE(commands);
 
@@ -89,7 +89,7 @@ static bool parse_options(struct invocation *invocation, int argc, char **argv)
 		if (option->take && !option->take(invocation, optarg))
 			return id != OPTION_TABLES &&
 			       error_prefix(&invocation->error, "--%s", option->name);
-		if (id == OPTION_TABLES || id == OPTION_LIST)
+		if (id == OPTION_TABLES || id == OPTION_LIST || id == OPTION_PROBE)
 			invocation->inputs[invocation->input_count++] = optarg;
 		invocation->given |= 1U << id;
 		invocation->arguments[id] = optarg;

@@ -25,6 +25,7 @@ enum option_id {
 	OPTION_CORE,
 	OPTION_EVENT,
 	OPTION_LIST,
+	OPTION_PROBE,
 	OPTION_ALL,
 	OPTION_SAVE,
 	OPTION_RR_VERSION,
@@ -68,7 +69,7 @@ struct invocation {
 	enum format format;		     /* of --format */
 	struct output outputs[MAX_OUTPUTS];  /* without -o, one for standard output */
 	size_t output_count;
-	const char **inputs; /* the files of --tables and --list */
+	const char **inputs; /* the files of --tables, --list and --probe */
 	size_t input_count;
 	bool long_run;
 	bool all_cpus;
@@ -102,7 +103,7 @@ static inline size_t command_formats(const struct command *command)
 }
 
 extern const struct command check_command, preflight_command, report_command, show_command,
-	compare_command, soak_command, discover_command, identify_command;
+	compare_command, soak_command, discover_command, reproduce_command, identify_command;
 extern const struct command *const commands[];
 extern const size_t command_count;
 
@@ -128,6 +129,9 @@ void add_known_names(struct invocation *invocation, const struct cpu *cpu,
 /* discover.c: judges a report that `discover` saved again, and delivers the result. */
 struct saved;
 enum status show_discovery(struct invocation *invocation, struct saved *saved);
+
+/* probe_file.c */
+bool take_probe(struct invocation *invocation, const char *path);
 
 /* help.c */
 void print_help(const struct command *command, bool whole_program);

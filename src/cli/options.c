@@ -199,6 +199,10 @@ const struct option_info options[OPTION_COUNT] = {
 			  "a vendor's event list in perf's JSON form, or a folder of them, to take "
 			  "events and their names from",
 			  .take = take_list },
+	[OPTION_PROBE] = { "probe", "FILE",
+			   "also run this loop body, in GNU assembler; a line such as `# expect "
+			   "instructions=2` says what one iteration counts",
+			   .take = take_probe },
 	[OPTION_ALL] = { "all", NULL, .help = "every event that the kernel lists for each PMU" },
 	[OPTION_SAVE] = { "save", "FILE",
 			  .help = "save every reading as a report, for `pmucheck show`" },

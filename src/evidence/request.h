@@ -3,6 +3,7 @@
 #define PMUCHECK_REQUEST_H
 
 #include "evidence/checks.h"
+#include "evidence/own_probe.h"
 #include "machine/machine.h"
 #include "tables/overrides.h"
 #include "tables/tables.h"
@@ -26,6 +27,7 @@ struct request {
 	struct overrides overrides;
 	struct user_table tables[MAX_USER_TABLES];
 	size_t table_count;
+	struct own_probe probe;
 	const char *rr_version; /* NULL: that of the survey */
 	int jobs;
 	int64_t soak_ms, seed;

@@ -21,7 +21,8 @@ json_t *request_write(const struct request *request)
 			   { "strict", json_boolean(request->strict) },
 			   { "ticks_only", json_boolean(request->ticks_only) },
 			   { "core", json_text(overrides->core) }, { "events", events },
-			   { "tables", tables }, { "rr_version", json_text(request->rr_version) },
+			   { "tables", tables }, { "probe", own_probe_write(&request->probe) },
+			   { "rr_version", json_text(request->rr_version) },
 			   { "jobs", json_integer(request->jobs) },
 			   { "duration_ms", json_integer(request->soak_ms) },
 			   { "load", json_boolean(request->load) },
@@ -74,6 +75,7 @@ void request_read(struct field field, struct request *request)
 	request->ticks_only = field_flag(field_of(&field, "ticks_only"));
 	read_overrides(&field, &request->overrides);
 	read_tables(field_of(&field, "tables"), request);
+	own_probe_read(field_of(&field, "probe"), &request->probe);
 	request->rr_version = field_text_or(field_of(&field, "rr_version"), NULL);
 	if (request->rr_version && version_parse(request->rr_version, false) < 0)
 		field_fail(field_of(&field, "rr_version"), "expected a version such as \"5.9\"");

@@ -56,6 +56,7 @@ static struct finding finding_of(struct drafts *drafts, const struct draft *draf
 		.conditions = "",
 		.symptoms = symptoms_of(draft),
 		.example = grid,
+		.series = draft->series,
 		.witness_cpu = peers ? peers->witness : -1,
 	};
 
@@ -89,6 +90,7 @@ void findings_merge(struct findings *findings, struct drafts *drafts)
 		if (!*finding->detail && *own.detail) {
 			finding->detail = own.detail;
 			finding->example = own.example;
+			finding->series = own.series;
 		}
 		finding->needs_full_level |=
 			own.needs_full_level && finding->example != own.example;

@@ -25,9 +25,10 @@ struct finding {
 	const char *symptoms;	/* more conditions, from the CPU that is its example */
 	const char *value;
 	const struct grid *example;
-	bool needs_other_cpus; /* to migrate to, or as busy siblings */
-	int witness_cpu;       /* a like CPU beside which it shows, or -1 */
-	bool needs_full_level; /* the quick level does not run this check on this event */
+	const struct series *series; /* of the example: the one that shows it; may be NULL */
+	bool needs_other_cpus;	     /* to migrate to, or as busy siblings */
+	int witness_cpu;	     /* a like CPU beside which it shows, or -1 */
+	bool needs_full_level;	     /* the quick level does not run this check on this event */
 };
 
 struct findings {

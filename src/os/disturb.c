@@ -28,6 +28,12 @@ static struct window *window_prepare(int fd, const struct os_run *run)
 	window->word = 0;
 	window->iterations = run->iterations;
 	window->code = run->probe->code;
+	if (run->probe->forms) {
+		window->forms = run->probe->forms;
+		window->forms_end = window->forms + run->probe->count;
+	}
+	if (run->probe->forms || run->probe->body_size)
+		window->scratch = scratch_reset();
 	window->fd = fd;
 	window->results[0] = window->results[1] = 0;
 	window->page = &resident_page;

@@ -43,6 +43,12 @@ void event_unmap(void *page, size_t data_pages);
 int event_signal_thread(int fd);
 int event_decode(const struct group_reading *raw, int64_t size, struct os_reading *reading);
 
+/* scratch.c */
+/* The thread's scratch memory, as a window must find it. */
+char *scratch_reset(void);
+/* The first is the word that contended atomics work on. It has its cache line to itself. */
+extern uint64_t contended_word[16];
+
 /* ring.c */
 #define RING_PAGES 2
 struct os_samples ring_samples(const struct perf_event_mmap_page *ring, const struct probe *probe);

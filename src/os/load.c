@@ -21,13 +21,15 @@ struct os_load {
 	volatile uint8_t memory[1 << 18];
 };
 
-/* Unpredictable branches over more memory than a first-level cache holds. */
+/* Unpredictable branches over more memory than a first-level cache holds, and atomics. */
 static void churn(struct os_load *load, uint32_t *random)
 {
 	for (int i = 0; i < 1000; i++) {
 		*random = *random * 1664525 + 1013904223;
 		if (*random >> 31)
 			load->memory[(*random >> 8) % sizeof(load->memory)]++;
+		else if (i % 16 == 0)
+			__atomic_fetch_add(contended_word, 1, __ATOMIC_RELAXED);
 	}
 }
 

@@ -7,7 +7,7 @@
 #define PMUCHECK_OS_H
 
 #include "base/cpuset.h"
-#include "probes/probe.h"
+#include "probes/form.h"
 
 /* The machine */
 
@@ -31,6 +31,7 @@ struct os_cpuid {
 	bool guest;			  /* leaf 1's hypervisor bit */
 	const char *hypervisor;		  /* a name such as "kvm", or NULL */
 	uint32_t extensions; /* the bits of probe.needs that both the CPU and the kernel allow */
+	struct capabilities capabilities;
 	struct os_counters counters;
 };
 
@@ -50,7 +51,7 @@ uint64_t os_file_limit(void);
 int os_allowed_cpus(struct cpuset *cpus);
 int os_pin(int cpu);
 int os_current_cpu(void);
-/* Identifies the x86 CPU that the thread is on. */
+/* Identifies the x86 CPU that the thread is on. Elsewhere it fails, with only the capabilities. */
 int os_cpuid(struct os_cpuid *id);
 /* How often the thread has left its CPU so far, willingly or not. */
 uint64_t os_context_switches(void);

@@ -3,6 +3,7 @@
 
 #include "arch/arch.h"
 #include "machine/files.h"
+#include "probes/window.h"
 #include "rr/choice.h"
 
 #define REGISTER "/sys/devices/system/cpu/cpu%d/regs/identification/%s"
@@ -103,6 +104,14 @@ const struct arch_info aarch64_info = {
 	.owns_match = owns_match,
 	.match_write = write_match,
 	.list_key = "ArchStdEvent",
+	.loop_start = "mov x22, x30\nldr x14, [x19, " NUMBER_TEXT(
+		WINDOW_SCRATCH) "]\n"
+				".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12\nmov x\\n, "
+				"0\n.endr\n"
+				".irp n, 0, 1, 2, 3, 4, 5, 6, 7\nmovi v\\n\\().2d, 0\n.endr\n"
+				".Lpmucheck_loop:\n",
+	.loop_end = "subs x20, x20, 1\nb.ne .Lpmucheck_loop\nret x22\n",
+	.loop_setup = 23,
 	.compare_branches = true,
 	.nmi_parameter = "irqchip.gicv3_pseudo_nmi=",
 	/* A Cortex-A72 under KVM lacks only the first. */

@@ -1,5 +1,6 @@
 /* The part of os.h that only compiles for arm64. */
 #include <elf.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/ptrace.h>
 #include <sys/uio.h>
@@ -18,7 +19,10 @@ struct os_system native_system(void)
 
 int os_cpuid(struct os_cpuid *id)
 {
+	const uint64_t hwcaps[] = { getauxval(AT_HWCAP), getauxval(AT_HWCAP2) };
+
 	*id = (struct os_cpuid){ 0 };
+	memcpy(&id->capabilities.words[HWCAP / 32], hwcaps, sizeof(hwcaps));
 	return -ENOTSUP;
 }
 

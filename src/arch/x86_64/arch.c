@@ -4,6 +4,7 @@
 
 #include "arch/arch.h"
 #include "machine/files.h"
+#include "probes/window.h"
 #include "rr/choice.h"
 
 /* sysfs shows the microcode to root alone on some kernels; /proc/cpuinfo shows it to all. */
@@ -116,6 +117,15 @@ const struct arch_info x86_64_info = {
 	.owns_match = owns_match,
 	.match_write = write_match,
 	.list_key = "UMask",
+	.loop_start =
+		"mov " NUMBER_TEXT(WINDOW_SCRATCH) "(%r15), %r14\n"
+						   ".irp r, eax, ebx, ecx, edx, esi, edi, r8d, "
+						   "r9d, r10d, r11d\nxor %\\r, %\\r\n.endr\n"
+						   ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, "
+						   "12, 13, 14, 15\npxor %xmm\\n, %xmm\\n\n.endr\n"
+						   ".Lpmucheck_loop:\n",
+	.loop_end = ".att_syntax\ndec %r12\njnz .Lpmucheck_loop\nret\n",
+	.loop_setup = 27,
 	/* USR, OS, INT and EN. rr's encodings carry some of them. */
 	.kernel_config_bits = UINT64_C(0x530000),
 	.fixed_counter_index = UINT32_C(0x40000000),

@@ -10,7 +10,9 @@
 /* Version 0.7 moved the fields that 0.6 has, and still fills in the old ones. */
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
+#define LEAF_FEATURES 7
 #define LEAF_INTEL_PMU 0xa
+#define LEAF_XSAVE 0xd
 #define LEAF_HYBRID 0x1a
 #define LEAF_INTEL_PMU_EXTENDED 0x23
 #define LEAF_SECOND_HYPERVISOR 0x40000100
@@ -42,13 +44,8 @@ static const char *hypervisor_name(struct cpu_raw_data_t *raw, struct cpu_id_t *
 	return vendor == HYPERVISOR_UNKNOWN ? NULL : hypervisor_names[vendor];
 }
 
-/* An extension is usable only if the kernel saves its registers, which XCR0 tells. */
-static uint32_t usable_extensions(const uint8_t *flags)
+static uint32_t usable_extensions(const uint8_t *flags, uint32_t xcr0)
 {
-	uint32_t xcr0 = 0, high;
-
-	if (flags[CPU_FEATURE_OSXSAVE])
-		__asm__("xgetbv" : "=a"(xcr0), "=d"(high) : "c"(0));
 	if ((xcr0 & XCR0_AVX) != XCR0_AVX || !flags[CPU_FEATURE_AVX])
 		return 0;
 	return NEEDS_AVX | (flags[CPU_FEATURE_FMA3] ? NEEDS_FMA : 0) |
@@ -61,6 +58,33 @@ static void read_leaf(uint32_t leaf, uint32_t subleaf, uint32_t registers[NUM_RE
 	memcpy(registers, (uint32_t[NUM_REGS]){ [EAX] = leaf, [ECX] = subleaf },
 	       NUM_REGS * sizeof(uint32_t));
 	cpu_exec_cpuid_ext(registers);
+}
+
+/* An extension is usable only if the kernel saves its registers, which XCR0 tells. */
+static struct capabilities read_capabilities(const struct cpu_raw_data_t *raw, bool has_xcr0)
+{
+	const uint32_t *one = raw->basic_cpuid[1], *extended = raw->ext_cpuid[1];
+	uint32_t seven[NUM_REGS] = { 0 }, seven_1[NUM_REGS] = { 0 }, xsave[NUM_REGS] = { 0 };
+	uint32_t xcr0 = 0, high;
+
+	if (raw->basic_cpuid[0][EAX] >= LEAF_FEATURES)
+		memcpy(seven, raw->basic_cpuid[LEAF_FEATURES], sizeof(seven));
+	if (seven[EAX])
+		read_leaf(LEAF_FEATURES, 1, seven_1);
+	if (has_xcr0) {
+		read_leaf(LEAF_XSAVE, 1, xsave);
+		__asm__("xgetbv" : "=a"(xcr0), "=d"(high) : "c"(0));
+	}
+	return (struct capabilities){ { [CPUID_1_ECX / 32] = one[ECX],
+					one[EDX],
+					seven[EBX],
+					seven[ECX],
+					seven[EDX],
+					extended[ECX],
+					extended[EDX],
+					seven_1[EAX],
+					xsave[EAX],
+					xcr0 } };
 }
 
 /* The same leaves, in the same order, as Linux's intel_pmu_init() and amd_core_pmu_init(). */
@@ -118,7 +142,8 @@ int os_cpuid(struct os_cpuid *id)
 	id->stepping = (uint32_t)decoded.stepping;
 	id->hybrid = vendor[EAX] >= LEAF_HYBRID ? raw.basic_cpuid[LEAF_HYBRID][EAX] : 0;
 	id->guest = decoded.flags[CPU_FEATURE_HYPERVISOR];
-	id->extensions = usable_extensions(decoded.flags);
+	id->capabilities = read_capabilities(&raw, decoded.flags[CPU_FEATURE_OSXSAVE]);
+	id->extensions = usable_extensions(decoded.flags, id->capabilities.words[XCR0 / 32]);
 	id->counters = advertised_counters(&raw);
 	return 0;
 }
