@@ -67,7 +67,7 @@
 	mix	plain=(\setup+WINDOW_PLAIN), back=-1, not_taken=1, indirect_call=1, return=1, \
 		system_call=1, load=(\setup_loads+1), store=1
 	.long	\sets, \needs
-	.quad	0, 0, 0
+	.quad	0, 0, 0, 0
 	.pushsection .text
 	.balign	64
 82:

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "probes/window.h"
+
 struct loop {
 	int8_t around_form[FEATURE_COUNT], each[FEATURE_COUNT], once[FEATURE_COUNT];
 };
@@ -70,4 +72,19 @@ struct mix forms_mix(enum arch arch, const struct form *const *forms, size_t cou
 		for_each_feature(feature)
 			mix.each[feature] += forms[i]->counts[feature];
 	return mix;
+}
+
+struct probe forms_probe(enum arch arch, const struct form *const *forms, uint32_t count)
+{
+	struct probe probe = { .name = form_name(forms[0]),
+			       .code = forms_loop,
+			       .end = forms_end,
+			       .mix = forms_mix(arch, forms, count),
+			       .forms = forms,
+			       .count = count,
+			       .flags = forms[0]->flags };
+
+	for (size_t i = 1; i < count; i++)
+		probe.flags &= forms[i]->flags;
+	return probe;
 }

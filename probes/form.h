@@ -10,7 +10,7 @@
 struct form {
 	int32_t name, code;
 	uint16_t needs[MAX_NEEDS]; /* numbers of capabilities, or 0 */
-	uint8_t flags;		   /* UNDEFINED_* and CONTENDED */
+	uint8_t flags;		   /* see sets.h */
 	int8_t counts[FEATURE_COUNT];
 };
 
@@ -32,5 +32,7 @@ const char *form_code(const struct form *form);
 bool form_can_run(const struct form *form, const struct capabilities *capabilities);
 /* What a window retires when each of its iterations runs these forms. */
 struct mix forms_mix(enum arch arch, const struct form *const *forms, size_t count);
+/* A batch of them, with the name of the first. It still lacks `subroutines` and `first`. */
+struct probe forms_probe(enum arch arch, const struct form *const *forms, uint32_t count);
 
 #endif

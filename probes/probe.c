@@ -126,7 +126,7 @@ const struct probe *probe_find(enum arch arch, const char *name)
 
 int64_t probe_instructions(const struct probe *probe)
 {
-	int64_t instructions = 0;
+	int64_t instructions = probe->body_size;
 
 	for_each_class(class)
 		instructions += probe->mix.each[class];
@@ -140,4 +140,11 @@ void probe_in_child(struct probe *probe)
 	probe->mix.once[CLASS_COND_NOT_TAKEN]++;
 	probe->mix.once[CLASS_SYSTEM_CALL] += 2;
 	probe->mix.once[FEATURE_STORE] += 2;
+}
+
+const struct probe *own_probe_among(const struct probe *probes)
+{
+	while (probes->name && !probes->body_size)
+		probes++;
+	return probes->name ? probes : NULL;
 }

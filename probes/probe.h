@@ -80,6 +80,8 @@ struct mix {
 	int32_t once[FEATURE_COUNT];
 };
 
+struct form;
+
 /* Laid out by declare.inc. */
 struct probe {
 	const char *name;
@@ -91,9 +93,10 @@ struct probe {
 	uint32_t needs; /* NEEDS_* bits; it may run only if the CPU has them all */
 
 	/* A batch runs `count` forms of the instruction catalogue in each iteration. */
-	const char *const *forms; /* their code; NULL in a report that was loaded */
-	uint32_t first, count;	  /* among those that the machine can run; 0 in other probes */
-	uint32_t flags;		  /* the bits of form.flags that they all have */
+	const struct form *const *forms; /* NULL, like the next, in a report that was loaded */
+	const char *const *subroutines;
+	uint32_t first, count; /* among those that the machine can run; 0 in other probes */
+	uint32_t flags;	       /* the bits of form.flags that they all have */
 	/* Only in the user's own probe: roughly how many instructions its body has. */
 	uint32_t body_size;
 };
@@ -107,6 +110,15 @@ const struct probe *probe_catalogue(enum arch arch);
 const struct probe *probe_find(enum arch arch, const char *name);
 /* How many instructions one iteration retires. */
 int64_t probe_instructions(const struct probe *probe);
+/* The user's, or NULL. */
+const struct probe *own_probe_among(const struct probe *probes);
+
+/* A batch or the user's probe: no source backs its count, and an iteration of it may be long. */
+static inline bool probe_is_unproven(const struct probe *probe)
+{
+	return probe && (probe->count || probe->body_size);
+}
+
 /* Adds what parent and child retire to start and end the child of window_run_in_child. */
 void probe_in_child(struct probe *probe);
 

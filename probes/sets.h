@@ -17,6 +17,7 @@
 #define UNDEFINED_MEMORY PROBES_MEMORY
 #define UNDEFINED_FLOAT PROBES_FLOAT
 #define CONTENDED 8
+#define ATOMIC 16
 
 /* A capability's number is one of these plus the number of its bit there. */
 #define CPUID_1_ECX 32
@@ -34,7 +35,7 @@
 #define CAPABILITY_BITS 352
 
 /* sizeof(struct probe) */
-#define PROBE_SIZE 328
+#define PROBE_SIZE 336
 
 /* The dependent integer multiplications in one iteration of `multiply-chain`. */
 #define PROBE_CHAIN_LENGTH 8

@@ -31,7 +31,8 @@ struct arch_info {
 
 	/*
 	 * The source around the body of --probe, which makes it a probe; and how many plain
-	 * instructions of that lie outside the loop. One of them loads.
+	 * instructions of that lie outside the loop. One of them loads, and the last stores to
+	 * the window's word.
 	 */
 	const char *loop_start, *loop_end;
 	int loop_setup;

@@ -27,21 +27,11 @@ static void measure(struct cpu_run *run)
 	}
 }
 
-static void evaluate(struct evaluation *evaluation)
-{
-	/* The event's first cell says why it has no meaning here. */
-	if (!role_is_basic(evaluation->cell->event->role) &&
-	    (!evaluation->readings.count || !event_fit_has_meaning(evaluation->fit)))
-		conclude(evaluation, RESULT_NOT_APPLICABLE);
-	else
-		check_points(evaluation);
-}
-
 const struct check_info combinations_check = {
 	.summary = "sleep, signals, each counter and more; every pair of them at the full level",
 	.bears_on_rr = true,
 	.roles = BASIC_ROLE_BITS | FURTHER_ROLE_BITS,
 	.has_cell = usual_or_single_event,
 	.measure = measure,
-	.evaluate = evaluate,
+	.evaluate = check_points_if_meaningful,
 };

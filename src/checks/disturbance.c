@@ -11,6 +11,7 @@ static void measure(struct cpu_run *run)
 	for (enum condition condition = 0; condition < CONDITIONS_ON_AXES; condition++)
 		if (condition_info[condition].check == CHECK_DISTURBANCE)
 			condition_take(run, condition, WINDOWS);
+	contended_atomics_take(run);
 }
 
 const struct check_info disturbance_check = {

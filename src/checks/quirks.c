@@ -2,7 +2,6 @@
 #include "measure/point.h"
 #include "results/evaluation.h"
 
-#define LOCKED_ITERATIONS 1000
 #define CPUID_ITERATIONS 8
 #define IN_TXCP_ITERATIONS 500
 #define WINDOWS 4
@@ -13,27 +12,14 @@ static bool has_quirk_probes(const struct machine *machine)
 	return probe_find(machine->arch, "locked-add");
 }
 
-/* True if locks are seen to be speculated. */
-static bool take_spec_lock_map(struct cpu_run *run, const struct os_run *probe)
-{
-	struct encoding encoding = { .config = run->core.quirks.of[QUIRK_SPEC_LOCK_MAP] };
-	struct counter counter = counter_raw(run, ROLE_NONE, encoding, TRIAL_SPEC_LOCK_MAP);
-
-	if (!counter_start_on(&counter, probe))
-		return false;
-	struct series series = counter_repeat(&counter, probe, 1);
-	bool on = series_moved(&series);
-
-	counter_close(&counter);
-	cpu_run_record(run, &series, 0);
-	return on;
-}
-
 /* With SpecLockMap on, a few windows may all be exact by luck. */
 static void take_locked(struct cpu_run *run)
 {
-	struct os_run probe = cpu_run_probe(run, "locked-add", LOCKED_ITERATIONS);
-	int windows = take_spec_lock_map(run, &probe) ? ENOUGH_WINDOWS : WINDOWS;
+	struct series locks = spec_lock_map_take(run);
+	struct os_run probe = { .probe = locks.probe, .iterations = (uint64_t)locks.iterations };
+	int windows = series_moved(&locks) ? ENOUGH_WINDOWS : WINDOWS;
+
+	cpu_run_record(run, &locks, 0);
 
 	for_each_planned(expectation, run) {
 		struct counter counter = counter_of(run, expectation, TRIAL_LOCKED);

@@ -233,7 +233,7 @@ static void evaluate(struct evaluation *evaluation)
 {
 	const struct series *trials = record_find(&evaluation->readings, TRIAL_SIGNALLED);
 
-	combinations_check.evaluate(evaluation);
+	check_points_if_meaningful(evaluation);
 	if (evaluation->has_result)
 		quirks_check.evaluate(evaluation);
 	if (kind_lacks(evaluation, trials))

@@ -47,7 +47,7 @@ enum option_id {
 #define TAKES_MACHINE                                                                              \
 	(TAKES(CPUS) | TAKES(JOBS) | TAKES(TABLES) | TAKES(CORE) | TAKES(EVENT) | TAKES(LIST))
 #define TAKES_SWEEP (TAKES_MACHINE | TAKES(REQUIRE) | TAKES(RR_VERSION) | TAKES(LABEL))
-#define TAKES_CHECKS (TAKES(LEVEL) | TAKES(ONLY) | TAKES(SKIP) | TAKES(STRICT))
+#define TAKES_CHECKS (TAKES(LEVEL) | TAKES(ONLY) | TAKES(SKIP) | TAKES(STRICT) | TAKES(PROBE))
 
 #define MAX_OUTPUTS 8
 #define STANDARD_OUTPUT "-"

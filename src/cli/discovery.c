@@ -16,7 +16,9 @@ static const char *const source_names[] = { "named", "known", "listed" };
 struct job {
 	struct evidence evidence; /* with records for this event only */
 	struct event event;
+	struct quirks quirks;
 	bool thorough;
+	bool named; /* by the user, who wants to know more of it than of each in a long list */
 };
 
 /* The readings of a first look stay, after those of a thorough one. */
@@ -29,7 +31,9 @@ static void measure_event(struct cpu_run *run, void *context)
 	run->check = CHECK_EVENTS;
 	run->core.ticks = ROLE_NONE;
 	expectation_init(run->expected, &job->event, &own, job->evidence.probes);
+	run->core.quirks = job->quirks;
 	unknown_event_take(run, run->expected, job->thorough);
+	unknown_event_take_further(run, run->expected, job->named);
 	for (size_t i = 0; i < record->count; i++) {
 		record->series[i].check = CHECK_SOAK;
 		record_add(&own, &record->series[i]);
@@ -65,6 +69,7 @@ static bool sweep_event(struct invocation *invocation, struct audited_kind *kind
 
 	job->event = audited_as_event(event);
 	job->thorough = false;
+	job->quirks = kind->known->quirks;
 	for (size_t i = 0; i < kind->cpu_count && !job->evidence.machine.environment.survey.killed;
 	     i++)
 		cpuset_add(&cpus, kind->cpus[i]->number);
@@ -89,7 +94,7 @@ json_t *discovery_begin(const struct discoveries *found)
 bool sweep_events(struct invocation *invocation, struct audit *audit)
 {
 	json_t *saved = json_object_get(invocation->evidence.discovery, "events");
-	struct job job = { .evidence = invocation->evidence };
+	struct job job = { .evidence = invocation->evidence, .named = invocation->operand_count };
 	bool done = true;
 
 	for_each_kind(kind, audit) {

@@ -66,6 +66,9 @@ bool choose_checks(struct invocation *invocation)
 	/* An event that is named is measured, even if its check was not chosen. */
 	for_each_in(event, request->overrides.events, request->overrides.event_count)
 		named |= ROLE_BIT(event->role);
+	for_each_in(stated, request->probe.stated, request->probe.stated_count)
+		named |= ROLE_BIT(role_of_event_name(stated->event));
+	request->checks |= request->probe.name ? CHECK_BIT(CHECK_PROBE) : 0;
 	request->checks |= named & events_check.roles ? CHECK_BIT(CHECK_EVENTS) : 0;
 	request->checks |= named & cycles_check.roles ? CHECK_BIT(CHECK_CYCLES) : 0;
 	if (named || request->checks != CHECK_BIT(CHECK_BREAKPOINT))
@@ -135,6 +138,10 @@ bool measure_machine(struct invocation *invocation)
 	struct evidence *evidence = &invocation->evidence;
 	bool opens_events = evidence->request.checks;
 
+	if (evidence->request.probe.name &&
+	    !own_probe_prepare(&evidence->request.probe, &invocation->error))
+		return error_in_file(&invocation->error, ARGUMENT(invocation, PROBE)) ||
+		       error_prefix(&invocation->error, "--probe");
 	/* Opening a first event takes tens of milliseconds, so the tables are read meanwhile. */
 	if (opens_events) {
 		os_survey_begin();

@@ -23,6 +23,8 @@
 	X(WRAP, wrap, "wrap") \
 	X(DISTURBANCE, disturbance, "disturbance") \
 	X(EVENTS, events, "events") \
+	X(CATALOGUE, catalogue, "catalogue") \
+	X(PROBE, probe, "probe") \
 	X(CYCLES, cycles, "cycles") \
 	X(PRIVILEGE, privilege, "privilege") \
 	X(SYSTEM_WIDE, system_wide, "system-wide") \

@@ -48,6 +48,8 @@ const char *request_overrides_text(const struct request *request, const struct p
 
 	for (size_t i = 0; i < request->table_count; i++)
 		fprintf(out, " --tables %s", text_shell_word(request->tables[i].name));
+	if (request->probe.name)
+		fprintf(out, " --probe %s", text_shell_word(request->probe.name));
 	if (overrides->core)
 		fprintf(out, " --core %s", text_shell_word(overrides->core));
 	for (size_t i = 0; i < overrides->event_count; i++) {

@@ -2,6 +2,7 @@
 #ifndef PMUCHECK_EVIDENCE_H
 #define PMUCHECK_EVIDENCE_H
 
+#include "evidence/catalogue.h"
 #include "evidence/record.h"
 #include "evidence/request.h"
 
@@ -31,6 +32,7 @@ struct evidence {
 	struct request request;
 	struct machine machine;
 	const struct probe *probes; /* those that the machine can run, with their mixes */
+	struct catalogue *catalogue;
 	/* One of each for each of machine.cpus. */
 	struct plan *plans;
 	struct record *records;

@@ -10,6 +10,7 @@ void evidence_write(const struct evidence *evidence, json_t *report)
 		{ "options", request_write(&evidence->request) },
 		{ "machine", machine_write(&evidence->machine) },
 		{ "probes", probes_write(evidence->probes) },
+		{ "batches", older ? NULL : batches_write(evidence->catalogue) },
 		{ "plan",
 		  older ? json_incref(json_object_get(older, "plan")) : plans_write(evidence) },
 		{ "soaked_ms", json_integer(evidence->soaked_ms) },
@@ -50,6 +51,7 @@ bool evidence_read(struct evidence *evidence, const char *bytes, size_t size, st
 	machine_read(field_of(&root, "machine"), &evidence->machine);
 	check_selection(field_of(&root, "options"), evidence);
 	evidence->probes = probes_read(field_of(&root, "probes"));
+	evidence->catalogue = batches_read(field_of(&root, "batches"));
 	evidence_make_room(evidence);
 	evidence->discovery =
 		evidence->request.baseline_only

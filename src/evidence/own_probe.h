@@ -2,11 +2,9 @@
 #ifndef PMUCHECK_EVIDENCE_OWN_PROBE_H
 #define PMUCHECK_EVIDENCE_OWN_PROBE_H
 
-#include "tables/event.h"
+#include "evidence/series.h"
 
 #define MAX_STATED 32
-/* The most that one iteration of the body may count. */
-#define MAX_BODY_COUNT (1 << 20)
 
 struct stated_count {
 	const char *event; /* its name in the grid, or "ticks" */
@@ -17,6 +15,7 @@ struct own_probe {
 	const char *name; /* of its file, without the folder; NULL if there is none */
 	const char *text; /* NULL in a report, which has only the checksum of it */
 	uint32_t checksum;
+	struct probe assembled; /* only while measuring */
 	struct stated_count stated[MAX_STATED];
 	size_t stated_count;
 };

@@ -13,6 +13,9 @@ void machine_read(struct field field, struct machine *machine);
 json_t *request_write(const struct request *request);
 void request_read(struct field field, struct request *request);
 
+json_t *mix_write(const int32_t *counts);
+/* The "each" and "once" of a row, with at most so many of anything in an iteration. */
+void mix_read(const struct field *row, int32_t most, struct mix *mix);
 json_t *probes_write(const struct probe *probes);
 const struct probe *probes_read(struct field field);
 

@@ -4,7 +4,7 @@
 static const char *const set_names[] = { "branch", "memory", "float" };
 _Static_assert(PROBES_BRANCH == 1 && PROBES_MEMORY == 2 && PROBES_FLOAT == 4, "set_names");
 
-static json_t *write_mix(const int32_t *counts)
+json_t *mix_write(const int32_t *counts)
 {
 	json_t *object = json_object();
 
@@ -15,12 +15,18 @@ static json_t *write_mix(const int32_t *counts)
 	return object;
 }
 
-static void read_mix(struct field field, int32_t lowest, int32_t *counts)
+static void read_counts(struct field field, int32_t lowest, int32_t highest, int32_t *counts)
 {
 	field_is_object(field);
 	for_each_feature(feature)
 		counts[feature] = (int32_t)field_integer_or(
-			field_of(&field, feature_names[feature]), lowest, MAX_MIX, 0);
+			field_of(&field, feature_names[feature]), lowest, highest, 0);
+}
+
+void mix_read(const struct field *row, int32_t most, struct mix *mix)
+{
+	read_counts(field_of(row, "each"), 0, most, mix->each);
+	read_counts(field_of(row, "once"), -MAX_MIX, MAX_MIX, mix->once);
 }
 
 json_t *probes_write(const struct probe *probes)
@@ -31,8 +37,9 @@ json_t *probes_write(const struct probe *probes)
 		JSON_APPEND(array, { "name", json_string(probe->name) },
 			    { "special", json_boolean(!(probe->sets & PROBES_BRANCH)) },
 			    { "sets", json_chosen(set_names, probe->sets) },
-			    { "each", write_mix(probe->mix.each) },
-			    { "once", write_mix(probe->mix.once) });
+			    { "body_size", json_nonzero(probe->body_size) },
+			    { "each", mix_write(probe->mix.each) },
+			    { "once", mix_write(probe->mix.once) });
 	return array;
 }
 
@@ -49,8 +56,9 @@ const struct probe *probes_read(struct field field)
 		probe->name = field_text(field_of(&row, "name"));
 		probe->sets = field_choices(field_of(&row, "sets"), "set", set_names,
 					    ARRAY_SIZE(set_names));
-		read_mix(field_of(&row, "each"), 0, probe->mix.each);
-		read_mix(field_of(&row, "once"), -MAX_MIX, probe->mix.once);
+		probe->body_size = (uint32_t)field_integer_or(field_of(&row, "body_size"), 1,
+							      MAX_BODY_COUNT, 0);
+		mix_read(&row, MAX_MIX, &probe->mix);
 	}
 	return probes;
 }

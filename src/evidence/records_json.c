@@ -40,6 +40,8 @@ static json_t *write_conditions(const struct series *series)
 
 static json_t *write_experiment(const struct series *series)
 {
+	const struct probe *probe = series->probe;
+
 	return JSON_OBJECT(
 		{ "check", json_string(check_names[series->check]) },
 		{ "trial", json_string(trial_info[series->trial].name) },
@@ -47,7 +49,10 @@ static json_t *write_experiment(const struct series *series)
 		{ "role",
 		  json_string(series->role < ROLE_COUNT ? role_names[series->role] : NULL) },
 		{ "event", json_string(encoding_text(series->encoding)) },
-		{ "probe", json_string(series->probe ? series->probe->name : NULL) },
+		{ "probe", json_string(probe && !probe->count ? probe->name : NULL) },
+		{ "batch", probe && probe->count ? json_pack("[II]", (json_int_t)probe->first,
+							     (json_int_t)probe->count)
+						 : NULL },
 		{ "iterations", json_nonzero(series->iterations) },
 		{ "period", json_nonzero(series->period) }, { "slot", json_nonzero(series->slot) });
 }
@@ -96,7 +101,7 @@ static void read_trial(const struct field *row, struct series *series, bool olde
 
 static struct series read_experiment(const struct field *row, const struct evidence *evidence)
 {
-	struct field role = field_of(row, "role");
+	struct field role = field_of(row, "role"), batch = field_of(row, "batch");
 	struct series series = { .role = ROLE_NONE };
 
 	series.check = field_choice(field_of(row, "check"), "check", check_names, CHECK_TOTAL);
@@ -104,8 +109,11 @@ static struct series read_experiment(const struct field *row, const struct evide
 	if (field_given(role))
 		series.role = field_choice(role, "role", role_names, ROLE_COUNT);
 	series.encoding = encoding_read(field_of(row, "event"));
-	series.probe = read_probe(field_of(row, "probe"), evidence->probes);
-	series.iterations = field_integer_or(field_of(row, "iterations"), 0, MAX_ITERATIONS, 0);
+	series.probe = field_given(batch) ? batch_read(batch, evidence->catalogue)
+					  : read_probe(field_of(row, "probe"), evidence->probes);
+	series.iterations = field_integer_or(
+		field_of(row, "iterations"), 0,
+		probe_is_unproven(series.probe) ? MAX_UNPROVEN_ITERATIONS : MAX_ITERATIONS, 0);
 	series.period = field_integer_or(field_of(row, "period"), 0, MAX_ITERATIONS, 0);
 	return series;
 }

@@ -143,6 +143,12 @@ bool series_done(const struct series *series)
 	return series && series->halt == HALT_NONE && series->bin_count;
 }
 
+bool form_trapped(const struct series *series)
+{
+	return series->probe && series->probe->count && series->halt == HALT_ERROR &&
+	       series->error == EFAULT && series->trial == TRIAL_WINDOW;
+}
+
 #define ORDER_BY(a, b, field)                                                                      \
 	do {                                                                                       \
 		if ((a)->field != (b)->field)                                                      \
@@ -159,6 +165,11 @@ int series_compare(const struct series *a, const struct series *b)
 	ORDER_BY(a, b, trial);
 	ORDER_BY(a, b, conditions);
 	ORDER_BY(a, b, slot);
+	/* Batches lie in memory in the order in which the threads came to them. */
+	if (a->probe != b->probe && a->probe && b->probe) {
+		ORDER_BY(a, b, probe->first);
+		ORDER_BY(a, b, probe->count);
+	}
 	if (a->probe != b->probe)
 		return COMPARE((uintptr_t)a->probe, (uintptr_t)b->probe);
 	ORDER_BY(a, b, iterations);

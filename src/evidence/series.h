@@ -10,6 +10,9 @@
 #define MAX_TIMES (INT64_C(1) << 40)
 #define MAX_ITERATIONS (INT64_C(1) << 36)
 #define MAX_MIX 1024
+#define MAX_UNPROVEN_ITERATIONS (INT64_C(1) << 24)
+/* The most that one iteration of the user's own probe may count. */
+#define MAX_BODY_COUNT (1 << 20)
 #define MAX_BINS 1024
 
 /* The longest that a window can be said to have lasted: a little over 19 hours. */
@@ -108,6 +111,8 @@ bool series_is_long(const struct series *series);
 bool series_moved(const struct series *series);
 /* Finished, with readings to show. NULL is not. */
 bool series_done(const struct series *series);
+/* It is of a batch, in which some instruction trapped. */
+bool form_trapped(const struct series *series);
 /* Orders by what was done. The second goes on to what came of it. */
 int series_compare(const struct series *a, const struct series *b);
 int series_compare_whole(const struct series *a, const struct series *b);

@@ -55,6 +55,18 @@ bool cpu_was_quiet(const struct event *event, const struct series *series);
 /* How many samples a window with a period should give. */
 struct range samples_due(const struct expectation *expectation, const struct series *window);
 
+/* excess.c. The series is of a batch or of the user's probe, and has readings. */
+
+/* As if each iteration counted so much beyond its mix. */
+struct comparison compare_with_excess(const struct expectation *expectation,
+				      const struct series *series, double excess);
+/* Does it then match? NAN is no excess at all. */
+bool has_excess(const struct expectation *expectation, const struct series *series, double excess);
+/* The excess that all its windows have; or NAN. */
+double steady_excess(const struct expectation *expectation, const struct series *series);
+/* From the plain windows of the user's probe. */
+void expectation_learn_body(struct expectation *expectation, const struct record *record);
+
 static inline bool is_miscount(enum fit fit)
 {
 	return fit == FIT_HIGH || fit == FIT_LOW;

@@ -1,5 +1,6 @@
 #include "expect/expectation.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -13,6 +14,17 @@ const struct probe *next_probe_of(const struct event *event, const struct probe 
 	return from->name ? from : NULL;
 }
 
+/* Each form runs often enough to show an error that it makes only now and then. */
+static uint64_t longest_unproven(const struct event *event, const struct probe *probe)
+{
+	int64_t fitting = (event->inflated ? 4000 : 32000) / MAX(probe_instructions(probe), 1);
+	int64_t least =
+		probe->body_size || (event->inflated && probe->count > SHORT_BATCH) ? 4 : 32;
+
+	return (uint64_t)MIN(MAX(fitting, least),
+			     event->inflated || probe->flags & UNDEFINED_BRANCHES ? 200 : 1000);
+}
+
 uint64_t probe_length(const struct event *event, const struct probe *probe, int length)
 {
 	static const uint64_t usual[PROBE_LENGTHS] = { 10, 100, 1000 };
@@ -23,6 +35,8 @@ uint64_t probe_length(const struct event *event, const struct probe *probe, int 
 	/* A system call takes as long as hundreds of other iterations. */
 	static const uint64_t system_calls[PROBE_LENGTHS] = { 4, 8, 16 };
 
+	if (probe_is_unproven(probe))
+		return longest_unproven(event, probe) >> (PROBE_LENGTHS - 1 - length);
 	if (probe->mix.each[CLASS_SYSTEM_CALL])
 		return system_calls[length];
 	if (event->speculative)
@@ -56,7 +70,8 @@ static int64_t retired(const struct probe *probe, int64_t iterations, enum featu
 static struct range count_without_system_calls(const struct event *event, const struct probe *probe,
 					       int64_t iterations)
 {
-	struct range range = { 0, 0 };
+	int64_t body = probe->body_size ? llround((double)iterations * event->body_weight) : 0;
+	struct range range = { body, body };
 
 	/* Most weights are 0, and this runs a thousand times for each CPU. */
 #pragma GCC unroll 32

@@ -11,6 +11,9 @@
 /* Each probe of an event's set runs at this many lengths. */
 #define PROBE_LENGTHS 3
 
+/* An event that interrupts inflate needs short windows, and so batches of at most this many. */
+#define SHORT_BATCH 96
+
 /* What the event did on the first probe of its set. */
 enum liveness {
 	NOT_TRIED,
@@ -31,6 +34,7 @@ struct expectation {
 	int64_t overhead;	    /* what a window adds: its one system call, and the offset */
 	int64_t offset;		    /* the part of that which the system call does not explain */
 	int64_t system_call_weight; /* WEIGHT_UNKNOWN if neither proven nor measured */
+	bool knows_body; /* every iteration of the user's probe has the event's body_weight */
 };
 
 #define for_each_probe_of(item, event, probes)                                                     \

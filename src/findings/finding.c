@@ -64,6 +64,7 @@ static struct finding finding_of(struct drafts *drafts, const struct draft *draf
 				   draft->series->conditions & (WITH(MIGRATION) | WITH(SIBLING));
 	finding.needs_full_level = drafts->evidence->request.level == LEVEL_FULL &&
 				   event->role != ROLE_NONE && finding.check != CHECK_COUNT &&
+				   finding.check != CHECK_PROBE &&
 				   check_info[finding.check]->level != LEVEL_FULL &&
 				   (event != grid->primary || finding.check == CHECK_COMBINATIONS);
 	for (size_t i = 0; i < MAX_DRAFT_CONDITIONS; i++)

@@ -18,6 +18,7 @@
 struct sample {
 	struct values has, may_have; /* the second includes the first */
 	int64_t right, wrong;	     /* windows */
+	const struct series *series;
 	const struct wrong_point *point;
 	bool as_interrupts_would; /* it is high by no more than they can add */
 	bool placed;
@@ -26,6 +27,7 @@ struct sample {
 struct samples {
 	struct sample *all;
 	size_t count;
+	struct forms forms;
 };
 
 /* x86 numbers its fixed counters from 2^30, and here they follow the 32 others. */
@@ -50,12 +52,19 @@ static void add_values(struct sample *sample, const struct series *series,
 		has[VALUE_COUNTER] = counter_value(series);
 	if (trial_info[series->trial].words)
 		has[VALUE_TRIAL] = BIT(series->trial);
-	if (series->probe) {
+	if (series->probe && !series->probe->count) {
 		has[VALUE_PROBE] = BIT(series->probe - probes);
 		for_each_feature(feature)
 			has[VALUE_FEATURE] |= series->probe->mix.each[feature] ? BIT(feature) : 0;
 	}
 	sample->may_have = sample->has;
+	/* A batch has too many features to be evidence for any one, and so may the user's probe. */
+	if (probe_is_unproven(series->probe)) {
+		has[VALUE_FEATURE] = 0;
+		sample->may_have.of[VALUE_FEATURE] = UINT64_MAX;
+		sample->may_have.of[VALUE_TRIAL] |=
+			series->probe->flags & ATOMIC ? BIT(TRIAL_LOCKED) : 0;
+	}
 	/* Otherwise a finding could name the probe `fork` where it means the condition. */
 	has[VALUE_PROBE] *= !point_ignores_probe(series->conditions);
 	sample->may_have.of[VALUE_COUNTER] = has[VALUE_COUNTER] ? has[VALUE_COUNTER] : UINT64_MAX;
@@ -94,7 +103,9 @@ static int64_t least_error(const struct comparison *wrong)
 static struct sample sample_of(const struct series *series, const struct judged *judged,
 			       int64_t error)
 {
-	struct sample sample = { .point = judged->wrong, .right = series_times(series) };
+	struct sample sample = { .series = series,
+				 .point = judged->wrong,
+				 .right = series_times(series) };
 
 	if (sample.point) {
 		const struct comparison *wrong = &sample.point->comparison;
@@ -111,6 +122,47 @@ static struct sample sample_of(const struct series *series, const struct judged 
 				.wrong_windows;
 	}
 	return sample;
+}
+
+static void add_form(struct forms *forms, const struct probe *form)
+{
+	for_each_in(known, forms->all, forms->count)
+		if (*known == form)
+			return;
+	if (forms->count == MAX_WRONG_FORMS)
+		return;
+
+	size_t i = forms->count++;
+
+	for (; i && probe_instructions(forms->all[i - 1]) > probe_instructions(form); i--)
+		forms->all[i] = forms->all[i - 1];
+	forms->all[i] = form;
+}
+
+/* Any other probe may have the same instruction, unless all its plain windows were right. */
+static void add_forms(struct samples *samples)
+{
+	uint64_t right = 0, wrong = 0;
+
+	for_each_in(sample, samples->all, samples->count) {
+		const struct probe *probe = sample->series->probe;
+
+		if (sample->wrong && probe && probe->count == 1 && sample->wrong >= sample->right)
+			add_form(&samples->forms, probe);
+		if (!sample->series->conditions)
+			*(sample->wrong ? &wrong : &right) |= sample->has.of[VALUE_PROBE];
+	}
+	for_each_in(sample, samples->all, samples->count) {
+		const struct probe *probe = sample->series->probe;
+
+		for_each_in(form, samples->forms.all, samples->forms.count)
+			sample->has.of[VALUE_FORM] |= batch_contains(probe, *form);
+		sample->may_have.of[VALUE_FORM] |=
+			sample->has.of[VALUE_FORM] ||
+			(probe && probe->count
+				 ? sample->wrong > 0
+				 : !(sample->may_have.of[VALUE_PROBE] & right & ~wrong));
+	}
 }
 
 static struct samples gather(const struct grid *grid, const struct probe *probes,
@@ -151,6 +203,7 @@ static struct samples gather(const struct grid *grid, const struct probe *probes
 				APPEND(samples.all, samples.count, sample);
 		}
 	}
+	add_forms(&samples);
 	return samples;
 }
 
@@ -345,6 +398,9 @@ static bool is_simpler(const struct series *a, const struct series *b)
 {
 	int order = __builtin_popcount(a->conditions) - __builtin_popcount(b->conditions);
 
+	if (!order && a->probe && b->probe && a->probe->count && b->probe->count)
+		order = COMPARE(probe_instructions(a->probe), probe_instructions(b->probe));
+
 	return order ? order < 0
 		     : a->check == b->check && a->trial == b->trial &&
 			       a->conditions == b->conditions && a->slot == b->slot &&
@@ -360,6 +416,8 @@ struct location locate(const struct grid *grid, const struct probe *probes,
 	BLOCK_ARENA(scratch);
 	struct samples samples = gather(grid, probes, event, symptom);
 	bool done = false, partly_right = false;
+
+	location.forms = samples.forms;
 
 	for_each_sample(sample, &samples)
 		location.example = sample->point ? sample->point : location.example;

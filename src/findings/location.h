@@ -11,6 +11,7 @@ enum value_kind {
 	VALUE_TRIAL,
 	VALUE_PROBE,
 	VALUE_FEATURE, /* of the instructions in the probe's loop */
+	VALUE_FORM,    /* only bit 0: the code has one of the location's forms */
 	VALUE_KINDS
 };
 
@@ -24,6 +25,13 @@ struct values {
 };
 
 #define MAX_PLACES 4
+#define MAX_WRONG_FORMS 64
+
+/* Batches of one form that were wrong in most windows. The shortest comes first. */
+struct forms {
+	const struct probe *all[MAX_WRONG_FORMS];
+	size_t count;
+};
 
 struct location {
 	const struct event *event;
@@ -35,6 +43,7 @@ struct location {
 	bool intermittent; /* some points at those places were right, or partly so */
 	bool only_zero;	   /* the wrong windows all read 0 */
 	bool only_soak;
+	struct forms forms;
 };
 
 struct location locate(const struct grid *grid, const struct probe *probes,

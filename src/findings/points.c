@@ -8,6 +8,8 @@
 
 /* An error is rare if it spoils at most one window in so many. */
 #define RARE 100
+/* A headline has room for so many. The detail names them all. */
+#define NAMED_FORMS 3
 
 static const char *ordinal_suffix(int number)
 {
@@ -36,7 +38,49 @@ static struct named_value name_counter(int bit)
 				     textf("on counter %d", bit - 1) };
 }
 
-static struct named_value name_value(struct drafts *drafts, enum value_kind kind, int bit)
+/* "cmovne", or with a prefix "lock-add". A report may hold any text. */
+static const char *mnemonic_of(const struct probe *form)
+{
+	static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789.";
+	static const char *const prefixes[] = { "lock ", "rep ", "repe ", "repne ", "notrack " };
+	const char *name = form->name;
+	int first = (int)strspn(name, letters);
+
+	if (!text_starts_with_any(name, prefixes, ARRAY_SIZE(prefixes)))
+		return textf("%.*s", first, name);
+	return textf("%.*s-%.*s", first, name, (int)strspn(name + first + 1, letters),
+		     name + first + 1);
+}
+
+static struct named_value name_forms(const struct forms *forms)
+{
+	struct named_value all = { "", "" };
+
+	for (size_t i = 0; i < forms->count; i++) {
+		const char *name = textf("instruction=%s", mnemonic_of(forms->all[i]));
+
+		if (!strstr(textf("%s ", all.name), textf("%s ", name)))
+			all.name = text_join(all.name, " ", name);
+		if (i < NAMED_FORMS)
+			all.words = text_join(all.words, i + 1 == forms->count ? " and " : ", ",
+					      probe_words(forms->all[i]));
+	}
+	all.words = textf("on %s%s", all.words,
+			  forms->count > NAMED_FORMS ? " and more instructions" : "");
+	return all;
+}
+
+static const char *further_forms_words(const struct forms *forms)
+{
+	const char *list = NULL;
+
+	for (size_t i = NAMED_FORMS; i < forms->count; i++)
+		list = text_join(list, ", ", probe_words(forms->all[i]));
+	return list;
+}
+
+static struct named_value name_value(struct drafts *drafts, const struct location *location,
+				     enum value_kind kind, int bit)
 {
 	const struct probe *probes = drafts->evidence->probes;
 
@@ -52,6 +96,8 @@ static struct named_value name_value(struct drafts *drafts, enum value_kind kind
 	case VALUE_FEATURE:
 		return (struct named_value){ textf("feature=%s", feature_names[bit]),
 					     textf("in code with %s", feature_info[bit].words) };
+	case VALUE_FORM:
+		return name_forms(&location->forms);
 	case VALUE_TRIAL:
 		return (struct named_value){ textf("trial=%s", trial_info[bit].name),
 					     trial_info[bit].words };
@@ -74,7 +120,7 @@ static struct named_value name_location(struct drafts *drafts, const struct loca
 		for (enum value_kind kind = 0; kind < VALUE_KINDS; kind++) {
 			for (uint64_t left = location->places[i].of[kind]; left; left &= left - 1) {
 				struct named_value value =
-					name_value(drafts, kind, __builtin_ctzll(left));
+					name_value(drafts, location, kind, __builtin_ctzll(left));
 
 				place = (struct named_value){
 					text_join(place.name, " ", value.name),
@@ -271,7 +317,7 @@ static struct draft draft_of(struct drafts *drafts, const struct location *locat
 		if (conditions == WITH(RING) && draft.cause == CAUSE_OVERCOUNT)
 			draft.cause = CAUSE_INTERRUPT_OVERCOUNT;
 		if (fit->state == EVENT_WRONG && !draft.counters &&
-		    (!conditions || counts_something_else(fit)))
+		    !values_of(location, VALUE_FORM) && (!conditions || counts_something_else(fit)))
 			find_deeper_cause(drafts, event, &draft);
 	}
 	if (location->symptom < SYMPTOM_LOST_INTERRUPT && draft.cause != CAUSE_EVENT_MEANING)
@@ -283,7 +329,10 @@ static struct draft draft_of(struct drafts *drafts, const struct location *locat
 			       "That is far more than on other CPUs with the same erratum: "
 			       "CPU %d read %s.",
 			       example->other_cpu, range_words(range_of(example->other)));
-	draft.needs_witness |= example->other || !role_is_basic(event->role);
+	if (values_of(location, VALUE_FORM) && location->forms.count > NAMED_FORMS)
+		DRAFT_ADD_LINE(&draft, "Also on %s.", further_forms_words(&location->forms));
+	draft.needs_witness |=
+		example->other || !role_is_basic(event->role) || probe_is_unproven(series->probe);
 	draft.detail = text_join(draft.detail, "\n", time_words(drafts, event));
 	return draft;
 }

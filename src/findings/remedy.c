@@ -81,11 +81,21 @@ const char *finding_reproduce(const struct finding *finding, const struct reques
 	else if (finding->check == CHECK_COMBINATIONS && request->ticks_only)
 		fputs("pmucheck preflight", out);
 	else
-		fprintf(out, "pmucheck --only %s%s",
-			finding->check == CHECK_COMBINATIONS && finding->roles & FURTHER_ROLE_BITS
-				? "events,"
-				: "",
-			check_names[finding->check]);
+		fprintf(out, "pmucheck --only %s",
+			text_join(finding->check != CHECK_EVENTS &&
+						  finding->roles & FURTHER_ROLE_BITS
+					  ? "events"
+					  : NULL,
+				  ",",
+				  finding->check == CHECK_PROBE
+					  ? "count"
+					  : text_join(finding->check != CHECK_CATALOGUE &&
+								      finding->series &&
+								      finding->series->probe &&
+								      finding->series->probe->count
+							      ? "catalogue"
+							      : NULL,
+						      ",", check_names[finding->check])));
 	fprintf(out, "%s%s --cpus %s", finding->needs_full_level ? " --level full" : "",
 		request->strict ? " --strict" : "", text_cpu_list(&cpus));
 	if (!request->strict && request->required & CHECK_BIT(finding->check) &&

@@ -27,7 +27,8 @@ struct event audited_as_event(const struct audited_event *event)
 
 struct audited_event *audit_add_event(struct audited_kind *kind, struct named_event named)
 {
-	struct audited_event added = { .named = named };
+	struct audited_event added = { named, .odd_forms = json_owned(json_object()),
+				       .own_probe = json_owned(json_object()) };
 	struct event event = audited_as_event(&added);
 
 	added.found = unknown_event_on(&event, kind->known->row, kind->cpus[0]->pmu);
@@ -48,6 +49,7 @@ void audit_judge(struct audited_kind *kind, struct audited_event *event,
 		records[i] = *evidence_record(evidence, kind->cpus[i]);
 	}
 	unknown_event_judge(&event->found, &unknown, records, kind->cpu_count, evidence->probes);
+	audit_judge_oddities(event, records, kind->cpu_count, evidence->probes);
 	for (size_t i = 0; i < kind->cpu_count; i++)
 		if (event->found.measurements[i].behaviour != BEHAVIOUR_UNREAD)
 			cpuset_add(&kind->measured, kind->cpus[i]->number);

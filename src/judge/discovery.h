@@ -10,6 +10,9 @@
 struct audited_event {
 	struct named_event named;
 	struct unknown_event found;
+	/* What each iteration counts beyond the weights, or null if that varies: */
+	json_t *odd_forms; /* by the name of each batch for which it is not 0 */
+	json_t *own_probe; /* by the number of iterations */
 };
 
 /* As the runner and the judge take it. */
@@ -52,6 +55,10 @@ struct cpuset audit_unread_cpus(const struct audited_kind *kind, const struct au
 size_t audit_total(const struct audited_kind *kind, enum audit_result result);
 /* As far as the events go: a fault if one differs, and unmeasured if one has unread CPUs. */
 enum status audit_status(const struct audit *audit);
+
+/* oddities.c: goes on from unknown_event_judge(), with the same records. */
+void audit_judge_oddities(struct audited_event *event, const struct record *records, size_t count,
+			  const struct probe *probes);
 
 /* roles.c */
 /* The event that serves a role best, or NULL. `role` may be ROLE_TICKS. */

@@ -1,5 +1,5 @@
 #include "measure/cpu_run.h"
-#include "expect/expectation.h"
+#include "expect/compare.h"
 
 #define PATIENCE_NS 100000000
 #define MAX_STRAYS 4
@@ -57,9 +57,12 @@ void cpu_run_plan(struct cpu_run *run)
 		all[i] = &run->expected[i];
 	}
 	cells_plan(&run->cells, run->evidence, run->cpu, &run->core, all);
-	for (size_t i = 0; i < run->core.count; i++)
-		if (run->expected[i].liveness >= READS_ZERO)
-			cpu_run_adopt_weights(run, &run->expected[i]);
+	for_each_in(expectation, run->expected, run->core.count) {
+		if (expectation->liveness >= READS_ZERO)
+			cpu_run_adopt_weights(run, expectation);
+		if (run->evidence->request.probe.name)
+			expectation_learn_body(expectation, run->record);
+	}
 }
 
 bool cpu_run_stayed(struct cpu_run *run)

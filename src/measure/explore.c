@@ -11,7 +11,7 @@ struct exploration {
 	const struct expectation *expectation;
 	struct tried {
 		struct point point;
-		bool wrong;
+		bool wrong, halved;
 	} * tried;
 	size_t count;
 	/* Sets of conditions that have been seen to make a point wrong, whatever its probe. */
@@ -39,6 +39,14 @@ static uint32_t conditions_ruled_out(const struct cpu_run *run, const struct eve
 	return ruled_out;
 }
 
+bool counts_have_meaning(const struct cpu_run *run, const struct expectation *expectation)
+{
+	for_each_series(series, run->record)
+		if (series_is_plain(series, &expectation->event) && series_moved(series))
+			return !event_is_unknown(&expectation->event);
+	return false;
+}
+
 bool space_for(struct space *space, const struct cpu_run *run,
 	       const struct expectation *expectation)
 {
@@ -52,10 +60,10 @@ bool space_for(struct space *space, const struct cpu_run *run,
 	if (run->evidence->machine.environment.survey.ring_error)
 		allowed &= ~WITH(TIMER);
 	space_init(space, &expectation->event, run->evidence->probes, allowed);
-	for_each_series(series, run->record)
-		if (series_is_plain(series, &expectation->event) && series_moved(series))
-			return !event_is_unknown(&expectation->event);
-	return false;
+	space_add_probe(space, largest_right_batch(run, expectation));
+	space_add_probe(space,
+			expectation->knows_body ? own_probe_among(run->evidence->probes) : NULL);
+	return counts_have_meaning(run, expectation);
 }
 
 /* The condition that the last series showed to be unavailable: no other CPU, no second counter. */
@@ -86,7 +94,8 @@ static bool is_wrong(struct exploration *exploration, struct point point, int re
 				return exploration->tried[i].wrong;
 		bool wrong = point_take(run, exploration->expectation, point, repeats);
 
-		APPEND(exploration->tried, exploration->count, (struct tried){ point, wrong });
+		APPEND(exploration->tried, exploration->count,
+		       (struct tried){ point, wrong, false });
 		run->lacking |= unavailable(run->record, first);
 	}
 	return point.conditions && exploration->tried[exploration->count - 1].wrong;
@@ -127,6 +136,14 @@ static void narrow(struct exploration *exploration, struct point point)
 		depends |= !is_wrong(exploration, other, NARROWING_WINDOWS);
 		if (!depends)
 			break;
+	}
+	for_each_in(tried, exploration->tried, exploration->count) {
+		if (depends && point.probe->count && tried->point.probe == point.probe &&
+		    tried->point.conditions == point.conditions && !tried->halved &&
+		    !(point.conditions & WITH(OVERFLOW))) {
+			batch_narrow(exploration->run, exploration->expectation, point);
+			tried->halved = true;
+		}
 	}
 	if (!depends)
 		APPEND(exploration->causes, exploration->cause_count,

@@ -52,7 +52,7 @@ static void choose_run(struct setup *at)
 {
 	const struct probe *probe = at->point.probe;
 
-	at->probe = (struct os_run){ .probe = probe, .iterations = length_at(at, probe) };
+	at->probe = (struct os_run){ .probe = probe, .iterations = MAX(length_at(at, probe), 1) };
 	for_each_condition(condition, at->point.conditions) {
 		const struct condition_info *info = &condition_info[condition];
 		struct os_run *disturbed = info->probe && at->point.conditions & WITH(OVERFLOW)
@@ -97,11 +97,15 @@ static int traced_window(const struct counter *counter, const struct os_run *pro
 	return os_tracee_round(&counter->run->tracee, &counter->event, window);
 }
 
-static int step(struct cpu_run *run, const struct os_event *event, struct os_window *window)
+static int step(struct cpu_run *run, const struct os_event *event, uint32_t body_size,
+		struct os_window *window)
 {
 	struct os_steps steps;
 	int error = os_tracee_step(&run->tracee, event, window, &steps);
 
+	/* The user's probe may just be long. */
+	if (!error && steps.count == OS_MAX_STEPS && body_size)
+		return -E2BIG;
 	if (!error && run->steps)
 		series_add(run->steps, (int64_t)steps.count);
 	return error;
@@ -110,8 +114,7 @@ static int step(struct cpu_run *run, const struct os_event *event, struct os_win
 static int stepped_window(const struct counter *counter, const struct os_run *probe,
 			  struct os_window *window)
 {
-	(void)probe;
-	return step(counter->run, &counter->event, window);
+	return step(counter->run, &counter->event, probe->probe->body_size, window);
 }
 
 static struct counter in_task(const struct setup *at, struct counter counter)
@@ -185,6 +188,7 @@ static void read_windows(const struct setup *at, struct counter *counter)
 		return;
 	/* Two lengths tell a wrong slope from a counter's own overhead. */
 	if (counter_take(counter, &probe, at->repeats) &&
+	    (at->point.conditions || !probe.probe->count) &&
 	    !(at->point.conditions & ~ON_ANY_COUNTER)) {
 		probe.iterations /= 2;
 		counter_take(counter, &probe, at->repeats);
@@ -350,7 +354,7 @@ int steps_take(struct cpu_run *run)
 	if (run->steps->bin_count || !give_to_child(run, &probe))
 		return 0;
 
-	int error = step(run, NULL, &window);
+	int error = step(run, NULL, 0, &window);
 
 	(error ? os_tracee_stop : os_tracee_set_aside)(&run->tracee);
 	return error;

@@ -25,6 +25,8 @@ int steps_take(struct cpu_run *run);
 
 /* explore.c */
 
+/* The event has moved in plain windows, and something says what it counts. */
+bool counts_have_meaning(const struct cpu_run *run, const struct expectation *expectation);
 /* The part of the space that this run may try for an event. False if its counts mean nothing. */
 bool space_for(struct space *space, const struct cpu_run *run,
 	       const struct expectation *expectation);
@@ -64,6 +66,27 @@ bool probes_look_into(struct cpu_run *run, struct expectation *expectation);
 void interrupts_take(struct cpu_run *run, const struct expectation *expectation, size_t repeats);
 /* All that, for an event of which nothing is known. Only a `thorough` look can show a fault. */
 void unknown_event_take(struct cpu_run *run, struct expectation *expectation, bool thorough);
+
+/* If it has weights now, the user's probe and the catalogue: all of that, if the event is `named`.
+ */
+void unknown_event_take_further(struct cpu_run *run, struct expectation *expectation, bool named);
+
+/* catalogue.c */
+
+/* The forms that suit the event; or all of them, and then each odd one is named. */
+void catalogue_take(struct cpu_run *run, const struct expectation *expectation, bool every_form);
+/* The atomic ones, for each planned event, while another CPU works on the same word. */
+void contended_atomics_take(struct cpu_run *run);
+/* Halves a batch that is wrong at this point. */
+void batch_narrow(struct cpu_run *run, const struct expectation *expectation, struct point point);
+/* In plain windows. It stands for the catalogue under other conditions. May be NULL. */
+const struct probe *largest_right_batch(const struct cpu_run *run,
+					const struct expectation *expectation);
+/* The count of speculated locks, not yet recorded. It is empty on a core without that quirk. */
+struct series spec_lock_map_take(struct cpu_run *run);
+
+/* own_probe.c: its plain windows, from which the event learns what the body counts. */
+void own_probe_take(struct cpu_run *run, struct expectation *expectation);
 
 /* copies.c */
 

@@ -166,3 +166,26 @@ void unknown_event_take(struct cpu_run *run, struct expectation *expectation, bo
 	if (repeats && !run->record->series[run->record->count - 1].halt)
 		interrupts_take(run, expectation, thorough ? ENOUGH_WINDOWS : 2);
 }
+
+void unknown_event_take_further(struct cpu_run *run, struct expectation *expectation, bool named)
+{
+	const struct series *timer = NULL;
+	bool unmoved = true;
+
+	for_each_series(series, run->record) {
+		if (!series_done(series))
+			return;
+		unmoved &= !series_is_plain(series, &expectation->event) || !series_moved(series);
+		timer = series->conditions == WITH(TIMER) ? series : timer;
+	}
+	if (unmoved)
+		*expectation = with_solved_weights(&expectation->event, (int[FEATURE_COUNT]){ 0 },
+						   run->record, run->evidence->probes);
+	if (!timer || event_is_unknown(&expectation->event))
+		return;
+	expectation->event.inflated =
+		compare_with_range(timer, expected_count(expectation, timer)).wrong_windows;
+	if (named || !unmoved)
+		catalogue_take(run, expectation, named);
+	own_probe_take(run, expectation);
+}

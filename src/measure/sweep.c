@@ -221,18 +221,20 @@ static bool hold_pmu_buffers(const struct evidence *evidence, struct os_event *e
 	return may_open_events(evidence) && !os_event_open(&attr, event);
 }
 
-/* Without those that need an extension which this machine lacks. */
-static const struct probe *runnable_probes(enum arch arch)
+/* Without the probes and forms that need an extension which this machine lacks. */
+static void find_probes(struct evidence *evidence)
 {
 	struct probe *probes = arena_array(MAX_PROBES + 1, sizeof(*probes));
+	enum arch arch = evidence->machine.arch;
 	struct os_cpuid id;
-	size_t count = 0;
 
 	os_cpuid(&id);
+	evidence->catalogue = catalogue_create(arch, &id.capabilities);
+	evidence->probes = probes;
 	for (const struct probe *probe = probe_catalogue(arch); probe->name; probe++)
 		if (!(probe->needs & ~id.extensions))
-			probes[count++] = *probe;
-	return probes;
+			*probes++ = *probe;
+	*probes = evidence->request.probe.assembled;
 }
 
 /* CPUID's figures were read on each CPU. The driver has one set for a whole PMU. */
@@ -271,7 +273,7 @@ bool sweep_run(struct evidence *evidence, const struct tables *tables,
 
 	memcpy(NEW_ARRAY(sweep.at_start.cpus, machine->cpu_count), machine->cpus,
 	       machine->cpu_count * sizeof(struct cpu));
-	evidence->probes = runnable_probes(machine->arch);
+	find_probes(evidence);
 	choose_jobs(&sweep, &evidence->request.cpus);
 	bool held = hold_pmu_buffers(evidence, &holder), done = run_phases(&sweep, error);
 

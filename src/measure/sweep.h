@@ -29,4 +29,7 @@ typedef void cpu_visitor(struct cpu_run *run, void *context);
 bool on_each_cpu(const struct cpuset *cpus, cpu_visitor *visit, void *context,
 		 struct evidence *evidence, struct error *error);
 
+/* Assembles the user's probe and tries it. From here on, a child process does the work. */
+bool own_probe_prepare(struct own_probe *own, struct error *error);
+
 #endif

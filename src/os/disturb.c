@@ -29,7 +29,7 @@ static struct window *window_prepare(int fd, const struct os_run *run)
 	window->iterations = run->iterations;
 	window->code = run->probe->code;
 	if (run->probe->forms) {
-		window->forms = run->probe->forms;
+		window->forms = run->probe->subroutines;
 		window->forms_end = window->forms + run->probe->count;
 	}
 	if (run->probe->forms || run->probe->body_size)
@@ -51,13 +51,25 @@ int window_finish(const struct window *window, struct os_window *result)
 int window_between_reads(struct window *window, const struct os_event *event,
 			 struct os_window *result)
 {
-	window_run(window);
+	if (window->code != forms_loop)
+		window_run(window);
+	else if (signal_guard(window_run, window))
+		return -EFAULT;
 	return event ? window_finish(window, result) : 0;
 }
 
 static int run_body(const struct job *job)
 {
-	return job->body(job->window, job->event, job->result);
+	bool watched = job->run->probe->body_size;
+
+	if (watched)
+		watch_probe(true);
+
+	int error = job->body(job->window, job->event, job->result);
+
+	if (watched)
+		watch_probe(false);
+	return error;
 }
 
 static uint64_t page_faults(void)

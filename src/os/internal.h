@@ -23,8 +23,8 @@ static inline int or_errno(long result)
 
 /* native.c, in the folder of the architecture that the program is built for */
 
-/* What a user-space read of a counter raises if it is not allowed. */
-extern const int native_trap_signal;
+/* With it, `as` takes every instruction. */
+extern const char native_assembler_option[];
 /* The architecture and its features. */
 struct os_system native_system(void);
 int native_program_counter(pid_t stopped, uintptr_t *address);
@@ -68,6 +68,11 @@ void signal_handle(int number, void (*handler)(int), int flags);
 void signal_block(int number);
 /* Takes a blocked signal, if it is pending. */
 bool signal_take(int number);
+/* Runs a window. -EFAULT if an instruction traps. */
+int signal_guard(void (*run)(struct window *window), struct window *window);
+
+/* supervise.c: the thread enters or leaves the user's probe. */
+void watch_probe(bool entering);
 
 /* child.c */
 #define CHILD_PATIENCE_MS 10000

@@ -220,7 +220,10 @@ struct os_window {
 	uint64_t user_before, user_after; /* os_user_window: the counts that user space saw */
 };
 
-/* read(), the probe, read(). Another error than -ENODATA means that the disturbance failed. */
+/*
+ * read(), the probe, read(). -EFAULT: a form of the catalogue trapped. Another error than that and
+ * -ENODATA means that the disturbance failed.
+ */
 int os_window(const struct os_event *event, const struct os_run *run, struct os_window *window);
 
 /*
@@ -287,6 +290,20 @@ struct os_overflow {
  */
 int os_overflow(const struct os_event *event, const struct os_run *run, uint64_t limit,
 		struct os_overflow *overflow);
+
+/* The user's own probe. The first two give a reason if they fail. */
+
+struct error;
+
+/* Fills in the probe's code and end. */
+bool os_assemble(const char *source, struct probe *probe, struct error *error);
+/*
+ * Returns true in a new child. The caller waits, and ends as that does; but if the probe traps or
+ * never ends there, it returns. No other thread may be running.
+ */
+bool os_continue_in_child(struct error *error);
+/* The nanoseconds that a run takes, or -ECANCELED if it left its loop. */
+int64_t os_time_probe(const struct os_run *run);
 
 /* A thread that keeps a CPU busy with branches, memory traffic and wake-ups. NULL on failure. */
 struct os_load *os_load_start(int cpu);

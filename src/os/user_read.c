@@ -1,5 +1,4 @@
 /* Reading a counter from user space, by the protocol of the event's page. */
-#include <setjmp.h>
 #include <stdatomic.h>
 
 #include "os/internal.h"
@@ -9,32 +8,6 @@ struct snapshot {
 	uint16_t width;
 	int64_t offset;
 };
-
-static _Thread_local sigjmp_buf *escape;
-
-static void leave_trapped_read(int number)
-{
-	if (escape)
-		siglongjmp(*escape, 1);
-	/* Not ours: returning repeats the instruction, which then ends the program as it should. */
-	signal(number, SIG_DFL);
-}
-
-/* Access can be withdrawn between looking at the page and reading the counter. */
-static int guarded(void (*read_counter)(struct window *), struct window *window)
-{
-	sigjmp_buf here;
-
-	signal_handle(native_trap_signal, leave_trapped_read, SA_NODEFER);
-	if (sigsetjmp(here, 0)) {
-		escape = NULL;
-		return -EFAULT;
-	}
-	escape = &here;
-	read_counter(window);
-	escape = NULL;
-	return 0;
-}
 
 static int take_snapshot(const struct os_event *event, struct snapshot *snapshot)
 {
@@ -80,7 +53,8 @@ static int with_user_reads(struct window *window, const struct os_event *event,
 	if (error || !snapshot.index)
 		return error ? error : -ENXIO;
 	window->counter = snapshot.index - 1;
-	error = guarded(window_run_user, window);
+	/* Access can be withdrawn between looking at the page and reading the counter. */
+	error = signal_guard(window_run_user, window);
 	if (page_changed(event, &snapshot))
 		return -EAGAIN;
 	if (error)
@@ -111,7 +85,7 @@ int os_user_read(const struct os_event *event, uint64_t *count)
 	*count = (uint64_t)snapshot.offset;
 	if (snapshot.index) {
 		window->counter = snapshot.index - 1;
-		error = guarded(read_once, window);
+		error = signal_guard(read_once, window);
 		*count = count_of(&snapshot, window->user[0]);
 	}
 	return page_changed(event, &snapshot) ? -EAGAIN : error;

@@ -2,6 +2,8 @@
 
 /* A point's coordinates: an index into the values of each axis, and then one into the probes. */
 #define DIMENSIONS (AXIS_TOTAL + 1)
+/* With fewer than one event in so many instructions, a period would take too long. */
+#define SPARSEST 64
 
 void space_init(struct space *space, const struct event *event, const struct probe *probes,
 		uint32_t allowed)
@@ -19,6 +21,12 @@ void space_init(struct space *space, const struct event *event, const struct pro
 		space->probes[space->probe_count++] = probe;
 }
 
+void space_add_probe(struct space *space, const struct probe *probe)
+{
+	if (probe)
+		space->probes[space->probe_count++] = probe;
+}
+
 bool point_ignores_probe(uint32_t conditions)
 {
 	return conditions & (BY_SYSTEM_CALLS | WITH(PAGE_FAULT)) && !(conditions & WITH(OVERFLOW));
@@ -32,6 +40,11 @@ bool point_is_possible(const struct event *event, struct point point)
 	if (point.probe->mix.each[CLASS_SYSTEM_CALL] &&
 	    point.conditions & (WITH(STEPPED) | WITH(OVERFLOW)))
 		return false;
+	if (point.probe->count && point.conditions & WITH(STEPPED))
+		return false;
+	if (probe_is_unproven(point.probe) && point.conditions & (WITH(OVERFLOW) | WITH(RING)))
+		return computed_rate(event, point.probe) * SPARSEST >=
+		       probe_instructions(point.probe);
 	return !(point.conditions & WITH(OVERFLOW)) || computed_rate(event, point.probe);
 }
 
@@ -76,6 +89,12 @@ void choose_each_value(struct space *space)
 	add(space, WITH(TRACED) | WITH(PAIRED) | WITH(OVERFLOW), space->probes[0]);
 	add(space, WITH(EACH_COUNTER), space->probes[0]);
 	add(space, WITH(INHERITED), space->probes[0]);
+
+	/* No other check tries the user's probe under any condition. */
+	const struct probe *last = space->probes[space->probe_count - 1];
+
+	for (enum condition c = 0; last->body_size && c < CONDITIONS_ON_AXES; c++)
+		add(space, point_ignores_probe(CONDITION_BIT(c)) ? 0 : CONDITION_BIT(c), last);
 }
 
 /* `mixed` has every kind of branch, so it stands for the other probes under each disturbance. */

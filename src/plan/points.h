@@ -25,6 +25,9 @@ bool point_is_possible(const struct event *event, struct point point);
 void space_init(struct space *space, const struct event *event, const struct probe *probes,
 		uint32_t allowed);
 
+/* One that is none of the event's own; or NULL. */
+void space_add_probe(struct space *space, const struct probe *probe);
+
 /* The quick level: each condition that its other checks lack, and rr's three together. */
 void choose_each_value(struct space *space);
 /* The pre-flight adds whatever else rr does, on every probe. */

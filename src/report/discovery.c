@@ -28,10 +28,11 @@ static void print_row(const struct view *view, const struct audited_kind *kind,
 	const char *words = audited_event_words(kind, event);
 	const char *config = event->named.problem ? "-" : encoding_text(event->named.encoding);
 
-	print_wrapped(view->out,
-		      textf("  %-14s %-*s ", config, LONGEST_RESULT,
-			    audit_result_names[event->found.result]),
-		      text_join(event->named.name, ": ", words));
+	print_wrapped(
+		view->out,
+		textf("  %-14s %-*s ", config, LONGEST_RESULT,
+		      audit_result_names[event->found.result]),
+		text_join(text_join(event->named.name, ": ", words), "\n", oddities_words(event)));
 }
 
 /* The events that have this result, as many as fit in so many bytes. */

@@ -63,6 +63,9 @@ static json_t *json_event(const struct audited_kind *kind, const struct audited_
 		{ "meaning", json_string(audited_event_words(kind, event)) },
 		{ "weights",
 		  json_or_null(has_weights(event) ? json_weights(&event->found.reference) : NULL) },
+		{ "odd_instructions",
+		  json_object_size(event->odd_forms) ? json_incref(event->odd_forms) : NULL },
+		{ "probe", json_incref(json_own_probe(event)) },
 		{ "by_cpu", json_groups(kind, event) });
 }
 

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <math.h>
 
 #include "report/discovery.h"
 #include "results/words.h"
@@ -124,8 +125,8 @@ const char *discrepancy_words(const struct audited_kind *kind, const struct audi
 
 	if (!found->probe || event->found.result > AUDIT_UNEVEN)
 		return NULL;
-	return textf("Over %" PRId64 " iterations of the probe %s%s, CPU %d read %s instead of %s.",
-		     found->iterations, found->probe->name,
+	return textf("Over %" PRId64 " iterations of %s%s, CPU %d read %s instead of %s.",
+		     found->iterations, probe_words(found->probe),
 		     found->interrupted ? ", with interrupts" : "", kind->cpus[found->cpu]->number,
 		     range_words(found->got), range_words(found->expected));
 }
@@ -140,4 +141,38 @@ const char *discrepancy_command(const struct audited_kind *kind, const struct au
 			cpuset_add(&cpus, kind->cpus[i]->number);
 	return textf("pmucheck discover --cpus %s %s", text_cpu_list(&cpus),
 		     audited_event_operand(event));
+}
+
+json_t *json_own_probe(const struct audited_event *event)
+{
+	json_t *count = NULL, *each;
+	const char *iterations;
+
+	json_object_foreach(event->own_probe, iterations, each)
+		count = !count || json_is_null(each) || !json_is_null(count) ? each : count;
+	return count;
+}
+
+/* Forms with the same excess share a line. */
+const char *oddities_words(const struct audited_event *event)
+{
+	json_t *lines = json_owned(json_object()), *value, *own = json_own_probe(event);
+	const char *text = NULL, *key;
+
+	json_object_foreach(event->odd_forms, key, value) {
+		const char *how =
+			excess_words(json_is_null(value) ? NAN : json_real_value(value), 0);
+
+		json_set_text(lines, how,
+			      text_join(json_string_value(json_object_get(lines, how)), "; ", key));
+	}
+	json_object_foreach(lines, key, value)
+		TEXT_ADD(text, "\n", "It %s on: %s", key, json_string_value(value));
+	if (own)
+		text = text_join(text, "\n",
+				 json_is_null(own)
+					 ? "On your probe its count varies."
+					 : textf("One iteration of your probe counts %.10g.",
+						 json_real_value(own)));
+	return text;
 }

@@ -104,7 +104,7 @@ static int64_t beyond(int64_t reading, struct range expected)
 	return reading < expected.low ? reading - expected.low : MAX(reading - expected.high, 0);
 }
 
-static void add_to_totals(struct evaluation *evaluation, const struct comparison *comparison)
+void count_comparison(struct evaluation *evaluation, const struct comparison *comparison)
 {
 	const struct grid *grid = evaluation->grid;
 	int64_t windows = series_times(comparison->series);
@@ -134,7 +134,7 @@ struct comparison compare_bounds(struct evaluation *evaluation, const struct ser
 {
 	struct comparison comparison = compare_with_range(series, bounds);
 
-	add_to_totals(evaluation, &comparison);
+	count_comparison(evaluation, &comparison);
 	return comparison;
 }
 
@@ -198,7 +198,7 @@ struct comparison compare_windows(struct evaluation *evaluation,
 
 	if (is_miscount(comparison.fit) && has_no_meaning(evaluation->fit))
 		comparison.fit = FIT_NEEDS_MORE;
-	add_to_totals(evaluation, &comparison);
+	count_comparison(evaluation, &comparison);
 	evaluation->cell->inflated |= comparison.fit <= FIT_BOUNDED &&
 				      compare_with_range(series, comparison.expected).wrong_windows;
 	evaluation->cell->bounded |= comparison.fit == FIT_BOUNDED;

@@ -63,6 +63,8 @@ const struct series *shared_series(const struct evaluation *evaluation, enum tri
 struct comparison compare_windows(struct evaluation *evaluation,
 				  const struct expectation *expectation,
 				  const struct series *series);
+/* Adds a comparison to the cell's totals, and keeps what it expected. */
+void count_comparison(struct evaluation *evaluation, const struct comparison *comparison);
 /* The same against a range. The caller also concludes if the series is within it. */
 struct comparison compare_bounds(struct evaluation *evaluation, const struct series *series,
 				 struct range bounds);
@@ -94,8 +96,14 @@ struct draft not_permitted_draft(const struct evaluation *evaluation);
 
 /* points.c: every series of the cell that is a point of the space under some condition. */
 void check_points(struct evaluation *evaluation);
+void check_points_if_meaningful(struct evaluation *evaluation);
 /* User-space reads are turned off, on this CPU as on its like. */
 bool user_reads_are_off(const struct evaluation *evaluation, const struct series *series);
+
+/* unproven.c. `preferred` is what each iteration should count beyond its mix, or NAN. */
+void check_unproven(struct evaluation *evaluation, const struct expectation *expectation,
+		    const struct series *series, double preferred);
+void note_trapped_form(struct evaluation *evaluation, const struct series *series);
 
 /* overflows.c: the cell's overflow trials. */
 void check_overflows(struct evaluation *evaluation);

@@ -7,6 +7,11 @@
 
 struct grid;
 
+struct consensuses {
+	struct known_consensus *items;
+	size_t count;
+};
+
 struct kind {
 	size_t index; /* among the kinds of the machine, in the order of their first CPUs */
 	const struct cpu *first; /* of the selected CPUs */
@@ -19,6 +24,7 @@ struct kind {
 	/* For each experiment on an event with an erratum, the CPUs' series that is least wrong. */
 	struct least_wrong *least_wrong;
 	size_t least_wrong_count;
+	struct consensuses *consensuses; /* those that the cells have asked for so far */
 };
 
 /* Fills in what the CPUs of a kind have in common. */

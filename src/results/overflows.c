@@ -132,9 +132,9 @@ static bool check_signalled(struct evaluation *evaluation, const struct series *
 		FOUND(NOT_APPLICABLE, RARE_SKID,
 		      "in code that is nearly all branches, the overflow interrupt is later than "
 		      "rr allows for; a replay of such code may fail",
-		      .detail = textf("On CPU %d it came up to %" PRId64
-				      " branches late, on the probe %s.",
-				      evaluation->grid->cpu->number, skid, counts->probe->name));
+		      .detail = textf("On CPU %d it came up to %" PRId64 " branches late, on %s.",
+				      evaluation->grid->cpu->number, skid,
+				      probe_words(counts->probe)));
 		late = 0;
 		skid = -1;
 	}

@@ -23,7 +23,7 @@ static bool is_out_of_reach(const struct evaluation *evaluation, const struct se
 		return false;
 	if (series->halt == HALT_ERROR && series->conditions & WITH(MIGRATION))
 		return true;
-	if (series->halt == HALT_ERROR && series->error == EAGAIN)
+	if (series->halt == HALT_ERROR && (series->error == EAGAIN || series->error == E2BIG))
 		return combined;
 	if (series->halt == HALT_THROTTLED)
 		return combined;
@@ -68,15 +68,25 @@ static void check_taken_alike(struct evaluation *evaluation, const struct record
 	if (first->conditions && !(first->conditions & ~ON_ANY_COUNTER))
 		expectation = expectation_for_counter(&expectation, alike);
 	for_each_series(series, alike) {
-		if (is_out_of_reach(evaluation, series))
+		if (form_trapped(series))
+			note_trapped_form(evaluation, series);
+		if (form_trapped(series) || is_out_of_reach(evaluation, series))
 			continue;
 
 		struct comparison comparison = compare_windows(evaluation, &expectation, series);
 
-		if (is_miscount(comparison.fit))
+		if (!is_miscount(comparison.fit))
+			continue;
+
+		enum symptom symptom = symptom_of(evaluation, series);
+
+		if (symptom == SYMPTOM_MISCOUNT && probe_is_unproven(series->probe) &&
+		    evaluation->fit->state != EVENT_WRONG)
+			check_unproven(evaluation, &expectation, series,
+				       series->probe->count ? 0 : expectation.event.body_weight);
+		else
 			add_wrong_point(evaluation,
-					(struct wrong_point){ symptom_of(evaluation, series),
-							      .comparison = comparison });
+					(struct wrong_point){ symptom, .comparison = comparison });
 	}
 }
 
@@ -91,7 +101,9 @@ void check_points(struct evaluation *evaluation)
 
 		alike = taken_alike(readings, &readings->series[i]);
 		if (trial == TRIAL_SPAN || trial == TRIAL_GAP || trial == TRIAL_REPEATED ||
-		    trial == TRIAL_FOLLOWING || (trial == TRIAL_WINDOW && first->conditions))
+		    trial == TRIAL_FOLLOWING ||
+		    (trial == TRIAL_WINDOW &&
+		     (first->conditions || probe_is_unproven(first->probe))))
 			check_taken_alike(evaluation, &alike);
 		else if (first->halt &&
 			 (trial == TRIAL_SIGNALLED ||
@@ -101,4 +113,14 @@ void check_points(struct evaluation *evaluation)
 			require_series(evaluation, first);
 	}
 	check_overflows(evaluation);
+}
+
+void check_points_if_meaningful(struct evaluation *evaluation)
+{
+	/* The event's first cell says why it has no meaning here. */
+	if (!role_is_basic(evaluation->cell->event->role) &&
+	    (!evaluation->readings.count || !event_fit_has_meaning(evaluation->fit)))
+		conclude(evaluation, RESULT_NOT_APPLICABLE);
+	else
+		check_points(evaluation);
 }

@@ -16,6 +16,7 @@ static struct kind *kind_for(struct results *results, const struct evidence *evi
 
 	kind->index = results->kind_count;
 	kind->first = cpu;
+	NEW_ARRAY(kind->consensuses, 1);
 	core_events_find(&kind->core, evidence, tables, cpu);
 	APPEND(results->kinds, results->kind_count, kind);
 	return kind;
@@ -78,6 +79,8 @@ static void decide_events(const struct grid *grid, const struct evidence *eviden
 					 pmu_dropped_bits(grid->cpu->pmu, evidence->machine.arch,
 							  encoding.config | encoding.minus),
 					 evidence->probes);
+		if (grid->fits[i] && evidence->request.probe.name)
+			expectation_learn_body(&grid->fits[i]->in_use, grid->record);
 	}
 }
 
@@ -265,10 +268,10 @@ void results_compute(struct results *results, const struct evidence *evidence,
 			if (event_is_unknown(&(*kind)->core.events[i]))
 				decide_unknown_event(*kind, i, evidence->probes);
 	}
-	for_each_in(grid, results->grids, results->count) {
+	for_each_in(grid, results->grids, results->count)
 		decide_events(grid, evidence);
+	for_each_in(grid, results->grids, results->count)
 		evaluate_grid(grid, shared);
-	}
 	for (size_t k = 0; k < results->kind_count; k++)
 		if (excuse_common_departures(results->kinds[k]))
 			for_each_in(grid, results->kinds[k]->members,

@@ -63,7 +63,8 @@ struct unknown_event unknown_event_on(const struct event *event, const struct co
 
 static bool is_compared(const struct series *series)
 {
-	return series->trial == TRIAL_WINDOW && series->probe && series_done(series) &&
+	return series->trial == TRIAL_WINDOW && series->probe &&
+	       !probe_is_unproven(series->probe) && series_done(series) &&
 	       !(series->conditions & ~WITH(TIMER));
 }
 

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "arch/arch.h"
@@ -13,6 +14,19 @@ const char *event_words(const struct event *event)
 
 	return textf("%s (%s%s%s)", role_info(event->role)->words, has_variant ? event->name : "",
 		     has_variant ? ", " : "", encoding_text(event->encoding));
+}
+
+const char *probe_words(const struct probe *probe)
+{
+	return probe->count > 1 ? probe->name
+				: textf(probe->count ? "`%s`" : "the probe %s", probe->name);
+}
+
+const char *excess_words(double excess, double expected)
+{
+	return isnan(excess) ? "does not count the same each time"
+			     : textf("counts %.10g %s than expected", fabs(excess - expected),
+				     excess > expected ? "more" : "fewer");
 }
 
 int error_power(const struct comparison *comparison)
@@ -38,7 +52,9 @@ const char *comparison_words(const struct event *event, const struct comparison 
 	const char *text =
 		textf("%s: expected %s, got %s in %" PRId64 " of %" PRId64 " window%s",
 		      series->probe && series->trial != TRIAL_GAP
-			      ? textf("probe %s, %" PRId64 " iteration%s", series->probe->name,
+			      ? textf("%s, %" PRId64 " iteration%s",
+				      series->probe->count ? probe_words(series->probe)
+							   : textf("probe %s", series->probe->name),
 				      series->iterations, plural((uint64_t)series->iterations))
 			      : "difference between a user-space read and read()",
 		      only_floor ? textf("at least %" PRId64, expected.low) : range_words(expected),

@@ -8,6 +8,10 @@
 const char *event_words(const struct event *event);
 /* "probe countdown, 100 iterations: expected 100, got 101 to 103 in 4 of 16 windows" */
 const char *comparison_words(const struct event *event, const struct comparison *comparison);
+/* "`cmovne %edx, %eax`", or "the probe countdown" */
+const char *probe_words(const struct probe *probe);
+/* "counts 2 more than expected"; or, if the excess is NAN, "does not repeat". */
+const char *excess_words(double excess, double expected);
 /* N if the count is off by about 2^N, and otherwise 0. */
 int error_power(const struct comparison *comparison);
 /* "when the thread slept in a traced child"; may be empty. */

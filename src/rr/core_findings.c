@@ -15,8 +15,12 @@ bool ticks_are_good(const struct drafts *drafts)
 	const struct grid *grid = drafts->grid;
 	const struct event *ticks = core_event(&grid->kind->core, ROLE_TICKS);
 
+	/* rr needs a count that repeats, and does not mind one that is odd on some instruction. */
+	bool odd = cell_draft(grid_cell(grid, ticks, CHECK_CATALOGUE), CAUSE_ODD_INSTRUCTION);
+
 	return ticks && ticks->standing != STANDING_INEXACT && !cell_where_ticks_varied(grid) &&
-	       grid_event_result(grid, ticks) == RESULT_EXACT &&
+	       (odd ? grid_first_cell(grid, ticks)->result : grid_event_result(grid, ticks)) ==
+		       RESULT_EXACT &&
 	       grid_outcome(grid, &drafts->evidence->request) == OUTCOME_PASS;
 }
 

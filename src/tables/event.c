@@ -230,3 +230,13 @@ bool event_runs_probe(const struct event *event, const struct probe *probe)
 			return false;
 	return true;
 }
+
+uint32_t forms_unsuited_to(const struct event *event)
+{
+	uint32_t flags = 0;
+
+	for (enum feature feature = CLASS_COUNT; feature < FEATURE_COUNT; feature++)
+		if (event->weights[feature] > 0)
+			flags |= feature < FEATURE_FIRST_FLOAT ? UNDEFINED_MEMORY : UNDEFINED_FLOAT;
+	return flags;
+}

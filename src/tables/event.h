@@ -51,8 +51,9 @@ struct event {
 	struct encoding encoding;
 	uint64_t config1; /* only `discover` takes events that need it */
 	int weights[FEATURE_COUNT];
-	bool inflated;	  /* interrupts may add to it */
-	bool speculative; /* it counts work that is later discarded, so its weights are a floor */
+	double body_weight; /* of one iteration of the user's own probe, as it was measured */
+	bool inflated;	    /* interrupts may add to it */
+	bool speculative;   /* it counts work that is later discarded, so its weights are a floor */
 	enum unit unit;
 	enum standing standing;
 	enum erratum erratum;
@@ -74,6 +75,8 @@ bool event_lacks_weights(const struct event *event);
 bool event_is_unknown(const struct event *event);
 /* The probes of its role; but loads with no weight for 256 bits, say, skip those of that width. */
 bool event_runs_probe(const struct event *event, const struct probe *probe);
+/* The UNDEFINED_* flags of the forms whose count its weights do not give. */
+uint32_t forms_unsuited_to(const struct event *event);
 /* The fields "erratum", "erratum_ppm" and "note". */
 void erratum_read(struct field field, struct event *event);
 void event_read(struct field field, struct event *event);

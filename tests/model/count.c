@@ -111,6 +111,10 @@ static int64_t distort(int64_t count, const struct fault *fault, const struct ta
 		return count + fault->amount;
 	case FAULT_ADD_EACH:
 		return count + fault->amount * (int64_t)stretch->iterations;
+	case FAULT_INSTRUCTION:
+		return count +
+		       round_at_random((double)(fault->amount * stretch_runs(stretch, fault)) /
+				       MILLION);
 	case FAULT_SCALE:
 		return count * fault->amount / MILLION;
 	case FAULT_WEIGHT:
@@ -128,6 +132,7 @@ static bool distorts(const struct fault *fault, const struct stretch *stretch, e
 	case FAULT_ADD:
 		return !stretch->fringe;
 	case FAULT_ADD_EACH:
+	case FAULT_INSTRUCTION:
 	case FAULT_WEIGHT:
 		return mode != OS_KERNEL;
 	case FAULT_KERNEL_LEAK:

@@ -148,6 +148,7 @@ static const struct key fault_keys[] = {
 	{ "to", offsetof(struct fault, amount), as_number },
 	{ "class", offsetof(struct fault, class), as_class },
 	{ "probe", offsetof(struct fault, probe), as_text },
+	{ "name", offsetof(struct fault, instruction), as_text },
 	{ "nth", offsetof(struct fault, nth), as_positive },
 	{ "every", offsetof(struct fault, every), as_positive },
 	{ "after", offsetof(struct fault, after), as_positive },

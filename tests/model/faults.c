@@ -36,6 +36,8 @@ const char *const fault_names[FAULT_KINDS] = {
 	[FAULT_STRAY] = "stray",
 	[FAULT_UNPLUG] = "unplug",
 	[FAULT_PAUSE] = "pause",
+	[FAULT_INSTRUCTION] = "instruction",
+	[FAULT_TRAP] = "trap",
 };
 
 const char *const circumstance_names[CIRCUMSTANCES] = {

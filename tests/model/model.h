@@ -146,6 +146,8 @@ enum fault_kind {
 	FAULT_STRAY,
 	FAULT_UNPLUG,
 	FAULT_PAUSE,
+	FAULT_INSTRUCTION,
+	FAULT_TRAP,
 	FAULT_KINDS
 };
 
@@ -186,7 +188,8 @@ struct fault {
 	int64_t event;	   /* a config, BREAKPOINT_CODE, or UNSET for every hardware event */
 	uint64_t counters; /* 0: any, or none */
 	uint64_t when;
-	const char *probe; /* NULL: any */
+	const char *probe;	 /* NULL: any */
+	const char *instruction; /* a pattern for the names of forms */
 	int64_t amount, class;
 	int64_t nth, every, after;
 	double rate;
@@ -385,7 +388,8 @@ uint64_t schedule_shares(struct thread *thread, int pid, uint64_t nanoseconds);
 /* A piece of one task's execution. */
 struct stretch {
 	int pid;
-	const struct trace *trace; /* NULL: code outside any probe */
+	const struct trace *trace;    /* NULL: code outside any probe */
+	const struct probe *unproven; /* a batch or the user's probe; or NULL */
 	int64_t happened[OCCURRENCES];
 	uint64_t iterations, breakpoint_hits, switches;
 	uint64_t when;
@@ -396,6 +400,15 @@ int64_t meaning_count(const struct meaning *meaning, const int64_t happened[]);
 void stretch_execute(struct thread *thread, struct stretch *stretch);
 /* Time passes while the thread is off its CPU. */
 void thread_wait(struct thread *thread, uint64_t nanoseconds);
+
+/* forms.c */
+
+/* Of a batch of the catalogue, or of the user's probe. */
+void stretch_of_unproven(struct stretch *stretch, const struct os_run *run);
+/* How often it runs an instruction that the fault names. */
+int64_t stretch_runs(const struct stretch *stretch, const struct fault *fault);
+bool stretch_traps(const struct stretch *stretch);
+const struct trace *unproven_trace(void);
 
 /* surroundings.c */
 

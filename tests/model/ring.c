@@ -115,6 +115,9 @@ void os_event_samples(const struct os_event *handle, const struct probe *probe,
 	if (!event->attr.ring)
 		return;
 	samples->all = event->ring.samples;
-	samples->in_probe = event->ring.in_probe[trace_find(probe->name)->number];
+	samples->in_probe =
+		event->ring.in_probe[(probe_is_unproven(probe) ? unproven_trace()
+							       : trace_find(probe->name))
+					     ->number];
 	samples->throttled = event->ring.throttled;
 }

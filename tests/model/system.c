@@ -60,9 +60,11 @@ int os_cpuid(struct os_cpuid *id)
 	const struct cpu *cpu = &machine.cpus[this_thread()->cpu];
 
 	*id = (struct os_cpuid){ 0 };
+	if (machine.arch == ARCH_X86_64)
+		*id = cpu->core->cpuid;
+	memset(&id->capabilities, -1, sizeof(id->capabilities));
 	if (machine.arch != ARCH_X86_64)
 		return -ENOSYS;
-	*id = cpu->core->cpuid;
 	COPY(id->brand, machine.brand);
 	id->guest = machine.hypervisor;
 	id->hypervisor = hypervisor_named(machine.hypervisor);

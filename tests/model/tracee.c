@@ -137,6 +137,7 @@ int os_tracee_step(struct os_tracee *tracee, const struct os_event *handle,
 
 	int64_t count = stretch_instructions(&stretch) - 1;
 
+	count = count < OS_MAX_STEPS ? count : OS_MAX_STEPS;
 	/* Each step ends in a debug exception. */
 	stretch.happened[EXCEPTION] = count;
 	stretch.when |= BIT(WHEN_STEPPED);

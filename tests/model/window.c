@@ -63,6 +63,11 @@ static void work_out_stretch(struct stretch *stretch, const struct trace *trace,
 void stretch_of_run(struct stretch *stretch, const struct os_run *run)
 {
 	static _Thread_local struct stretch last;
+	if (probe_is_unproven(run->probe)) {
+		stretch_of_unproven(stretch, run);
+		return;
+	}
+
 	const struct trace *trace = trace_find(run->probe->name);
 
 	if (trace != last.trace || run->iterations != last.iterations)
@@ -184,6 +189,8 @@ int os_window(const struct os_event *handle, const struct os_run *run, struct os
 
 	int result = stretch_disturb(thread, run, &stretch, window);
 
+	if (!result && stretch_traps(&stretch))
+		return -EFAULT;
 	/* Between windows the caller's own code is counted, so one never starts where one ended. */
 	if (event->running && event->counted && event->pmu && !event->attr.ring)
 		event->tallies[0].value += 16 + cpu_random(thread->cpu, 16);

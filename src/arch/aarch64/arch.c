@@ -110,8 +110,9 @@ const struct arch_info aarch64_info = {
 				"0\n.endr\n"
 				".irp n, 0, 1, 2, 3, 4, 5, 6, 7\nmovi v\\n\\().2d, 0\n.endr\n"
 				".Lpmucheck_loop:\n",
-	.loop_end = "subs x20, x20, 1\nb.ne .Lpmucheck_loop\nret x22\n",
-	.loop_setup = 23,
+	.loop_end = ".Lpmucheck_end:\nsubs x20, x20, 1\nb.ne .Lpmucheck_loop\nstr x19, [x19]\nret "
+		    "x22\n",
+	.loop_setup = 24,
 	.compare_branches = true,
 	.nmi_parameter = "irqchip.gicv3_pseudo_nmi=",
 	/* A Cortex-A72 under KVM lacks only the first. */

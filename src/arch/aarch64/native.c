@@ -9,7 +9,7 @@
 #include "os/internal.h"
 
 #ifdef __aarch64__
-const int native_trap_signal = SIGILL;
+const char native_assembler_option[] = "-march=all";
 
 struct os_system native_system(void)
 {

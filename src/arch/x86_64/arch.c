@@ -124,8 +124,9 @@ const struct arch_info x86_64_info = {
 						   ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, "
 						   "12, 13, 14, 15\npxor %xmm\\n, %xmm\\n\n.endr\n"
 						   ".Lpmucheck_loop:\n",
-	.loop_end = ".att_syntax\ndec %r12\njnz .Lpmucheck_loop\nret\n",
-	.loop_setup = 27,
+	.loop_end = ".Lpmucheck_end:\n.att_syntax\ndec %r12\njnz .Lpmucheck_loop\nmov %r15, "
+		    "(%r15)\nret\n",
+	.loop_setup = 28,
 	/* USR, OS, INT and EN. rr's encodings carry some of them. */
 	.kernel_config_bits = UINT64_C(0x530000),
 	.fixed_counter_index = UINT32_C(0x40000000),

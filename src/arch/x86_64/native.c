@@ -6,7 +6,7 @@
 #include "os/internal.h"
 
 #ifdef __x86_64__
-const int native_trap_signal = SIGSEGV;
+const char native_assembler_option[] = "--64";
 
 struct os_system native_system(void)
 {
