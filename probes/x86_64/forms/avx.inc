@@ -31,7 +31,7 @@
 	xmm_arithmetic "vaddsd vsubsd vmulsd", "double=1"
 	xmm_arithmetic "vaddps vmulps", "single_128=1"
 	xmm_arithmetic "vaddpd vmulpd", "double_128=1"
-	ymm_arithmetic "vaddps vsubps vmulps", "single_256=1"
+	ymm_arithmetic "vaddps vmulps", "single_256=1"
 	ymm_arithmetic "vaddpd vsubpd vmulpd", "double_256=1"
 	ymm_arithmetic "vaddpd", "double_256=1, wide_load=1", "(%r14), %ymm0, %ymm0"
 	xmm_float "vdivss vdivsd vsqrtsd vminsd vmaxsd vcmplesd vcmpltsd vcmpnlesd vcmpnltsd"
@@ -42,9 +42,9 @@
 	xmm_float "vextractps", "$1, %xmm0, %eax"
 	xmm_float "vcvtsi2sd", "%eax, %xmm0, %xmm0"
 	xmm_float "vcvttsd2si", "%xmm0, %eax"
-	ymm_float "vdivps vdivpd vmaxps vcmpltps vhaddps vandps vunpcklps"
-	ymm_float "vsqrtpd vrsqrtps vcvtdq2ps vtestps", "%ymm1, %ymm0"
-	ymm_float "vshufps vblendps vperm2f128", "$1, %ymm1, %ymm0, %ymm2"
+	ymm_float "vdivpd vmaxps vcmpltps vhaddps vandps"
+	ymm_float "vsqrtpd vcvtdq2ps", "%ymm1, %ymm0"
+	ymm_float "vshufps vperm2f128", "$1, %ymm1, %ymm0, %ymm2"
 	ymm_float "vinsertf128", "$1, %xmm1, %ymm0, %ymm2"
 	ymm_float "vextractf128", "$1, %ymm1, %xmm0"
 
@@ -54,7 +54,7 @@
 	each	"vmovq vmovdqa", "%xmm0, 64(%r14)", "vector_store=1"
 	ymm	"vmovaps", "(%r14), %ymm0", "wide_load=1", UNDEFINED_FLOAT
 	ymm	"vmovaps", "%ymm0, 64(%r14)", "wide_store=1", UNDEFINED_FLOAT
-	ymm	"vmovups vbroadcastss vbroadcastsd", "(%r14), %ymm0", flags=UNDEFINED_BOTH
+	ymm	"vmovups vbroadcastss", "(%r14), %ymm0", flags=UNDEFINED_BOTH
 	ymm	"vmovups", "%ymm0, 64(%r14)", flags=UNDEFINED_BOTH
 	ymm	"vmaskmovps", "(%r14), %ymm0, %ymm2", flags=UNDEFINED_BOTH
 	ymm	"vmaskmovps", "%ymm2, %ymm0, 64(%r14)", flags=UNDEFINED_BOTH
@@ -72,20 +72,20 @@
 	through_rax "vmovdqu %xmm0, 64(%rax)", flags=UNDEFINED_MEMORY
 	through_rax "vmovntdq %ymm0, 192(%rax)", flags=UNDEFINED_MEMORY
 
-	each	"vpxor vpand vpaddd vpcmpeqb vpshufb", "%xmm1, %xmm0, %xmm2"
+	each	"vpxor vpcmpeqb", "%xmm1, %xmm0, %xmm2"
 	each	"vmovd vpmovmskb", "%xmm0, %eax"
 	form	"vmovd %eax, %xmm0"
 	form	"vmovq %xmm1, %xmm0"
 	ymm	"vptest", "%ymm1, %ymm0"
 
 	needs_avx AVX2
-	ymm	"vpand vpandn vpor vpxor vpaddb vpaddd vpaddq vpsubb vpmulld vpmuludq vpmaddwd"
-	ymm	"vpcmpeqb vpcmpeqd vpcmpgtb vpminub vpminud vpmaxsd vpsadbw"
-	ymm	"vpshufb vpermd vpunpcklbw vpackuswb vpsllvd"
+	ymm	"vpand vpandn vpor vpxor vpaddb vpaddd vpsubb vpmulld"
+	ymm	"vpcmpeqb vpcmpeqd vpcmpgtb vpminub vpminud"
+	ymm	"vpshufb vpermd vpunpcklbw vpsllvd"
 	ymm	"vpcmpeqb", "(%r14), %ymm0, %ymm2", "wide_load=1"
-	ymm	"vpalignr vpblendd vperm2i128", "$1, %ymm1, %ymm0, %ymm2"
-	ymm	"vpermq vpshufd vpslld vpsrlq", "$1, %ymm1, %ymm0"
-	ymm	"vpbroadcastb vpbroadcastd vpbroadcastq vpmovzxbw", "%xmm1, %ymm0"
+	ymm	"vpalignr vperm2i128", "$1, %ymm1, %ymm0, %ymm2"
+	ymm	"vpermq vpslld", "$1, %ymm1, %ymm0"
+	ymm	"vpbroadcastb vpbroadcastd vpmovzxbw", "%xmm1, %ymm0"
 	ymm	"vinserti128", "$1, %xmm1, %ymm0, %ymm2"
 	ymm	"vextracti128", "$1, %ymm1, %xmm0"
 	ymm	"vpmovmskb", "%ymm0, %eax"

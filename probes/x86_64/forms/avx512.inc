@@ -11,21 +11,21 @@
 	.endm
 
 	needs_avx512
-	zmm_arithmetic "vaddps vsubps vmulps", "single_512=1"
+	zmm_arithmetic "vaddps vmulps", "single_512=1"
 	zmm_arithmetic "vaddpd vsubpd vmulpd", "double_512=1"
 	zmm_arithmetic "vfmadd231ps", "fused_single_512=1"
 	zmm_arithmetic "vfmadd231pd", "fused_double_512=1"
-	zmm	"vdivpd vmaxps vscalefpd vpermt2ps", flags=UNDEFINED_FLOAT
-	zmm	"vsqrtps vrcp14pd vgetexppd vcvtdq2ps", "%zmm17, %zmm16", UNDEFINED_FLOAT
+	zmm	"vdivpd vscalefpd", flags=UNDEFINED_FLOAT
+	zmm	"vrcp14pd vcvtdq2ps", "%zmm17, %zmm16", UNDEFINED_FLOAT
 	zmm	"vrndscalepd", "$1, %zmm17, %zmm16", UNDEFINED_FLOAT
 	zmm	"vcmpltpd", "%zmm17, %zmm16, %k1", UNDEFINED_FLOAT
 	zmm	"vaddpd", "%zmm17, %zmm16, %zmm18{%k1}", UNDEFINED_FLOAT
 	zmm	"vaddpd", "{rz-sae}, %zmm17, %zmm16, %zmm18", UNDEFINED_FLOAT
 	zmm	"vaddpd", "(%r14){1to8}, %zmm16, %zmm18", UNDEFINED_BOTH
 
-	zmm	"vpaddd vpaddq vpandd vporq vpxord vpxorq vpmulld vpminud vpermd vpermt2d vprolvd"
+	zmm	"vpaddd vpxord vpmulld vpermt2d vprolvd"
 	zmm	"vpaddd vpblendmd", "%zmm17, %zmm16, %zmm18{%k1}"
-	zmm	"vpternlogd valignd vshufi32x4", "$1, %zmm17, %zmm16, %zmm18"
+	zmm	"vpternlogd valignd", "$1, %zmm17, %zmm16, %zmm18"
 	zmm	"vpcompressd vpexpandd", "%zmm17, %zmm16{%k1}{z}"
 	zmm	"vpcmpeqd vptestmd", "%zmm17, %zmm16, %k1"
 	zmm	"vpbroadcastd", "%eax, %zmm16"
@@ -41,8 +41,8 @@
 	form	"vpscatterdd %zmm16, 64(%r14,%zmm17,4){%k1}", plain=3, flags=UNDEFINED_MEMORY, \
 		before="vpxord %zmm17, %zmm17, %zmm17; kxnorw %k0, %k0, %k1"
 
-	each	"kandw kandnw korw kxorw kxnorw kunpckbw", "%k1, %k0, %k2"
-	each	"kmovw knotw kortestw", "%k1, %k0"
+	each	"kandw kunpckbw", "%k1, %k0, %k2"
+	each	"kmovw kortestw", "%k1, %k0"
 	form	"kshiftlw $1, %k1, %k0"
 	form	"kmovw %eax, %k1"
 
@@ -55,7 +55,7 @@
 	form	"kmovq %rax, %k1"
 	form	"kmovq (%r14), %k1", flags=UNDEFINED_MEMORY
 	form	"kmovq %k1, 64(%r14)", flags=UNDEFINED_MEMORY
-	zmm	"vpaddb vpminub vpshufb vpermw"
+	zmm	"vpaddb vpshufb vpermw"
 	zmm	"vpcmpeqb vptestnmb", "%zmm17, %zmm16, %k1"
 	zmm	"vpbroadcastb", "%eax, %zmm16"
 	zmm	"vpmovb2m", "%zmm16, %k1"
@@ -77,11 +77,11 @@
 	zmm	"vcvtqq2pd", "%zmm17, %zmm16", UNDEFINED_FLOAT
 	form	"kmovb %k0, %eax"
 	needs_avx512 AVX512CD
-	zmm	"vpconflictd vplzcntd", "%zmm17, %zmm16"
+	zmm	"vpconflictd", "%zmm17, %zmm16"
 	needs_avx512 AVX512IFMA
 	zmm	"vpmadd52luq", flags=UNDEFINED_FLOAT
 	needs_avx512 AVX512VBMI
-	zmm	"vpermb vpmultishiftqb"
+	zmm	"vpermb"
 	needs_avx512 AVX512VBMI2
 	zmm	"vpshldvd"
 	zmm	"vpcompressb", "%zmm17, %zmm16{%k1}"

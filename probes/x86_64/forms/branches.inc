@@ -67,7 +67,7 @@
 	each	"loop loopne", "1f", "forward=1", 1, "or $-1, %ecx", "ud2; 1:", "taken"
 	form	"loope 1f", "forward=1", 1, "xor %ecx, %ecx", "ud2; 1:", "taken"
 	each	"loop loope loopne", "1b", "not_taken=1", 1, "1: mov $1, %ecx", "", "not taken"
-	form	"loop 1b", "back=2, not_taken=1", 1, "mov $3, %ecx; 1:", shape="in a loop"
+	form	"loop 1b", "back=2, not_taken=1", 4, "mov $3, %ecx; 1: nop", shape="in a loop"
 
 	form	"jmp 1f", "jump=1", 0, "", "ud2; 1:", "short"
 	form	"{disp32} jmp 1f", "jump=1", 0, "", "ud2; 1:", "near"

@@ -1,12 +1,14 @@
 /* No-ops, hints, fences, and instructions that read or save the CPU's state. */
 	needs
 	each	"nop pause endbr64"
+	form	"fwait", flags=UNDEFINED_BOTH
 	form	"xchg %ax, %ax"
 	each	"nopl nopw", "(%rax)"
 	each	"nopl nopw", "1(%rax,%rax)"
 	form	"nopl 256(%rax)"
-	form	"nopw %cs:256(%rax,%rax)"
-	form	".byte 0x66; nopw %cs:256(%rax,%rax)"
+/* The assembler pads code with these, but would put the prefixes of "cs nopw" in another order. */
+	form	".byte 0x66; nopl %cs:256(%rax,%rax)", shape="padding of 10 bytes"
+	form	".byte 0x66, 0x66; nopl %cs:256(%rax,%rax)", shape="padding of 11 bytes"
 
 	each	"lfence sfence mfence", flags=UNDEFINED_MEMORY
 	each	"prefetchnta prefetcht0 prefetcht1 prefetcht2", "(%r14)", flags=UNDEFINED_MEMORY

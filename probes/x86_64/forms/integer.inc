@@ -28,25 +28,25 @@
 	form	"andw $1000, 64(%r14)", "load=1, store=1"
 	each	"xor sub", "%eax, %eax"
 	each	"adc sbb", "%dl, %al"
-	each	"adc sbb", "%dx, %ax"
+	form	"sbb %dx, %ax"
 	each	"adc sbb", "%edx, %eax"
 	each	"adc sbb", "%rdx, %rax"
 	each	"adc sbb", "$1, %al"
 	each	"adc sbb", "$1000, %eax"
 	each	"adc sbb", "(%r14), %rax", "load=1"
-	each	"adcl adcq sbbl sbbq", "$1, 64(%r14)", "load=1, store=1"
+	each	"adcl adcq", "$1, 64(%r14)", "load=1, store=1"
 
 	.irp	register, al, ax, eax, rax
 	each	"inc dec neg not", "%\register"
 	each	"shl shr sar rol ror", "$3, %\register"
 	.endr
-	each	"incb incw incl incq decl decq negl negq notl notq", "64(%r14)", "load=1, store=1"
-	each	"shl shr sar rol ror rcl rcr", "%eax"
-	each	"shl shr sar rol ror rcl rcr", "%cl, %rax"
+	each	"incb incw incl incq decl decq negl negq notl", "64(%r14)", "load=1, store=1"
+	each	"shl shr sar rol rcr", "%eax"
+	each	"shl shr sar ror rcl", "%cl, %rax"
 	form	"shr %al"
 	form	"shr %ax"
 	form	"shl %cl, %al"
-	each	"shll shlq shrl shrq sarl sarq rolq", "$3, 64(%r14)", "load=1, store=1"
+	each	"shll shlq shrq sarl rolq", "$3, 64(%r14)", "load=1, store=1"
 	each	"shld shrd", "$3, %rdx, %rax"
 	each	"shld shrd", "%cl, %rdx, %rax"
 
@@ -61,7 +61,7 @@
 	.irp	register, cl, cx, ecx, rcx
 	each	"mul imul", "%\register", flags=UNDEFINED_FLOAT
 	.endr
-	each	"mull mulq imull imulq", "(%r14)", "load=1", flags=UNDEFINED_FLOAT
+	each	"mulq imull", "(%r14)", "load=1", flags=UNDEFINED_FLOAT
 	form	"imul %edx, %eax", flags=UNDEFINED_FLOAT
 	form	"imul (%r14), %rax", "load=1", flags=UNDEFINED_FLOAT
 	form	"imul $3, %rdx, %rax", flags=UNDEFINED_FLOAT
@@ -86,8 +86,6 @@
 	each	"movzbw movsbw", "%dl, %ax"
 	each	"movzbl movsbl", "%dl, %eax"
 	each	"movzwl movswl", "%dx, %eax"
-	each	"movzbq movsbq", "%dl, %rax"
-	each	"movzwq movswq", "%dx, %rax"
 	form	"movslq %edx, %rax"
 	each	"movzbl movsbl movzwl movswl", "(%r14), %eax", "load=1"
 	each	"movsbq movswq movslq", "(%r14), %rax", "load=1"
@@ -107,10 +105,10 @@
 	form	"set\condition %al"
 	form	"cmov\condition %edx, %eax"
 	.endr
-	each	"sete setne", "64(%r14)", "store=1"
-	each	"cmove cmovne", "%dx, %ax"
-	each	"cmove cmovne", "%rdx, %rax"
-	each	"cmove cmovne", "(%r14), %rax", "load=1"
+	form	"sete 64(%r14)", "store=1"
+	form	"cmovne %dx, %ax"
+	form	"cmovne %rdx, %rax"
+	form	"cmovne (%r14), %rax", "load=1"
 
 /* These have the register's number in the opcode, and here are all eight. */
 	.irp	register, rax, rcx, rdx, r11, r12, r13, rsi, rdi
@@ -137,6 +135,8 @@
 
 /* Thread-local storage. %fs:0 holds the segment's base, from which the scratch memory is reached. */
 	each	"mov add sub xor cmp", "%fs:0, %rax", "load=1"
+	form	"mov %fs:0, %al", "load=1"
+	form	"cmp %rax, %fs:0", "load=1"
 	each	"cmpb cmpl", "$0, %fs:0", "load=1"
 	form	"mov %eax, %fs:64(%rdx)", "load=1, store=1", 3, "mov %r14, %rdx; sub %fs:0, %rdx"
 	each	"movb movl", "$1, %fs:64(%rdx)", "load=1, store=1", 3, "mov %r14, %rdx; sub %fs:0, %rdx"

@@ -5,7 +5,7 @@
  */
 	needs
 	form	"emms", flags=UNDEFINED_BOTH
-	each	"movq paddb pxor pcmpeqb pmullw punpcklbw", "%mm1, %mm0", plain=2, after="emms", \
+	each	"movq paddb pxor pmullw", "%mm1, %mm0", plain=2, after="emms", \
 		flags=UNDEFINED_BOTH
 	form	"movq (%r14), %mm0", plain=2, after="emms", flags=UNDEFINED_BOTH
 	form	"movq %mm0, 64(%r14)", plain=2, after="emms", flags=UNDEFINED_BOTH
@@ -30,12 +30,12 @@
 	sse_arithmetic sd, double
 	sse_arithmetic ps, single_128
 	sse_arithmetic pd, double_128
-	sse_float "cmpless cmplesd cmpnless cmpnlesd cmpeqsd comiss comisd ucomiss ucomisd"
-	sse_float "rcpss rcpps rsqrtss rsqrtps"
+	sse_float "cmpless cmplesd cmpnless cmpnlesd comiss comisd ucomiss ucomisd"
+	sse_float "rcpps rsqrtss"
 	sse_float "andps andpd andnps andnpd orps orpd xorps xorpd"
-	sse_float "unpcklps unpcklpd unpckhps unpckhpd movhlps movlhps movaps movapd movss movsd"
+	sse_float "unpcklps unpcklpd unpckhpd movhlps movlhps movaps movapd movss movsd"
 	sse_float "shufps shufpd", "$1, %xmm1, %xmm0"
-	sse_float "cvtss2sd cvtsd2ss cvtps2pd cvtpd2ps cvtdq2ps cvtdq2pd cvtps2dq cvttps2dq cvttpd2dq"
+	sse_float "cvtss2sd cvtsd2ss cvtps2pd cvtpd2ps cvtdq2ps cvtdq2pd cvttps2dq cvttpd2dq"
 	sse_float "cvtss2si cvtsd2si cvttss2si cvttsd2si movmskps movmskpd", "%xmm0, %eax"
 	sse_float "cvtsi2ss cvtsi2sd", "%rax, %xmm0"
 	each	"cvtsi2ssl cvtsi2sdl cvtsi2sdq", "(%r14), %xmm0", flags=UNDEFINED_BOTH
@@ -46,13 +46,13 @@
 	form	"movntps %xmm0, 192(%r14)", flags=UNDEFINED_BOTH
 
 	sse_integer "movdqa movq pand pandn por pxor"
-	sse_integer "paddb paddw paddd paddq paddsw paddusb psubb psubw psubd psubq psubusb"
-	sse_integer "pmullw pmulhw pmuludq pmaddwd psadbw pavgb pminub pmaxub pminsw pmaxsw"
-	sse_integer "pcmpeqb pcmpeqw pcmpeqd pcmpgtb pcmpgtw pcmpgtd packsswb packssdw packuswb"
+	sse_integer "paddb paddw paddd paddq paddusb psubb psubd psubq psubusb"
+	sse_integer "pmullw pmuludq pmaddwd psadbw pavgb pminub pmaxub pmaxsw"
+	sse_integer "pcmpeqb pcmpeqd pcmpgtb pcmpgtw pcmpgtd packssdw packuswb"
 	sse_integer "punpcklbw punpcklwd punpckldq punpcklqdq punpckhbw punpckhwd punpckhdq punpckhqdq"
 	sse_integer "psllq psrld"
-	each	"psllw pslld psllq pslldq psrlw psrld psrlq psrldq psraw psrad", "$3, %xmm0"
-	each	"pshufd pshuflw pshufhw", "$1, %xmm1, %xmm0"
+	each	"psllw pslld psllq pslldq psrlw psrld psrlq psrldq psrad", "$3, %xmm0"
+	each	"pshufd pshuflw", "$1, %xmm1, %xmm0"
 	each	"movd pmovmskb", "%xmm0, %eax"
 	form	"movd %eax, %xmm0"
 	form	"movq %rax, %xmm0"
@@ -66,26 +66,25 @@
 	form	"movntdq %xmm0, 192(%r14)", flags=UNDEFINED_MEMORY
 
 	needs	SSE3
-	sse_float "addsubps addsubpd haddps haddpd hsubpd movddup movshdup movsldup"
+	sse_float "addsubpd haddps movddup movshdup"
 	form	"lddqu (%r14), %xmm0", flags=UNDEFINED_MEMORY
 
 	needs	SSSE3
-	sse_integer "pshufb pabsb pabsd phaddd pmaddubsw pmulhrsw psignd"
+	sse_integer "pshufb pabsd phaddd pmaddubsw"
 	form	"palignr $1, %xmm1, %xmm0"
 
 	needs	SSE4_1
-	sse_integer "pminud pminsd pmaxud pmaxsd pmulld pmuldq pcmpeqq packusdw ptest"
-	sse_integer "pmovzxbw pmovsxdq phminposuw"
-	each	"pblendw mpsadbw", "$1, %xmm1, %xmm0"
+	sse_integer "pminud pmaxsd pmulld pcmpeqq ptest pmovzxbw"
+	each	"pblendw", "$1, %xmm1, %xmm0"
 	form	"pblendvb %xmm0, %xmm1, %xmm2"
-	each	"pinsrb pinsrd", "$1, %eax, %xmm0"
-	each	"pextrb pextrd", "$1, %xmm0, %eax"
+	each	"pinsrd", "$1, %eax, %xmm0"
+	each	"pextrb", "$1, %xmm0, %eax"
 	form	"movntdqa (%r14), %xmm0", flags=UNDEFINED_MEMORY
-	sse_float "roundss roundsd roundps roundpd blendps dpps insertps", "$1, %xmm1, %xmm0"
+	sse_float "roundss roundsd roundps dpps insertps", "$1, %xmm1, %xmm0"
 	sse_float "blendvpd", "%xmm0, %xmm1, %xmm2"
 	sse_float "extractps", "$1, %xmm0, %eax"
 
 	needs	SSE4_2
 	sse_integer "pcmpgtq"
-	each	"pcmpistri pcmpistrm pcmpestri pcmpestrm", "$26, %xmm1, %xmm0"
+	each	"pcmpistri pcmpistrm pcmpestri", "$26, %xmm1, %xmm0"
 	form	"pcmpistri $26, (%r14), %xmm0", flags=UNDEFINED_MEMORY

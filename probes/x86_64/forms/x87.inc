@@ -28,18 +28,18 @@
 	.endif
 	.endm
 
-	x87	"fld1 fldz fldpi fldl2e fldl2t fldlg2 fldln2", "", 0, 1
-	x87	"flds fldl fldt filds fildl fildll", "(%r14)", 0, 1
+	x87	"fld1 fldz fldl2e fldl2t fldlg2 fldln2", "", 0, 1
+	x87	"flds fldl fldt fildl fildll", "(%r14)", 0, 1
 	x87	"fld", "%st(0)", 1, 2
-	x87	"fsts fstl fistl", "64(%r14)", 1, 1
-	x87	"fstps fstpl fstpt fistps fistpl fistpll", "64(%r14)", 1, 0
+	x87	"fsts fstl", "64(%r14)", 1, 1
+	x87	"fstps fstpl fstpt fistpl fistpll", "64(%r14)", 1, 0
 	x87	"fstp ffreep", "%st(0)", 1, 0
 	x87	"fxch", "%st(1)", 2, 2
 	x87	"fabs fchs fsqrt frndint ftst fxam", "", 1, 1
 	x87	"fadd fsub fsubr fmul fdiv fdivr fcomi fucomi", "%st(0), %st", 1, 1
-	x87	"fcmovb fcmovbe fcmove fcmovu fcmovnb fcmovnbe fcmovne fcmovnu", "%st(0), %st", 1, 1
+	x87	"fcmovb fcmovbe fcmove fcmovu fcmovnb fcmovnbe", "%st(0), %st", 1, 1
 	x87	"faddp fsubp fsubrp fmulp fdivp fdivrp", "%st, %st(1)", 2, 1
-	x87	"fadds faddl fsubs fsubl fsubrs fsubrl fmuls fmull fdivrs fdivrl fiaddl", "(%r14)", 1, 1
+	x87	"fadds faddl fsubs fsubl fsubrs fsubrl fmuls fmull fdivrs fdivrl", "(%r14)", 1, 1
 	x87_after "fdivs", "64(%r14)", 2, "fld1; fsts 64(%r14)", 1
 	x87_after "fdivl", "64(%r14)", 2, "fld1; fstl 64(%r14)", 1
 	x87	"fcomip fucomip", "%st(0), %st", 1, 0
@@ -48,12 +48,12 @@
 	x87	"fprem fprem1 fscale", "", 2, 2
 	x87	"fxtract", "", 1, 2
 	x87	"fyl2x", "", 2, 1
-	x87_after "f2xm1 fsin fcos", "", 1, "fldz", 1
-	x87_after "fptan fsincos", "", 1, "fldz", 2
+	x87_after "f2xm1 fsin", "", 1, "fldz", 1
+	x87_after "fsincos", "", 1, "fldz", 2
 	x87_after "fyl2xp1", "", 2, "fld1; fldz", 1
 	x87_after "fpatan", "", 2, "fldz; fld1", 1
 
-	x87	"fnop fwait fnclex", "", 0, 0
+	x87	"fnop fnclex", "", 0, 0
 	x87	"fnstcw fnstsw", "64(%r14)", 0, 0
 	x87	"fnstsw", "%ax", 0, 0
 	x87_after "fldcw", "64(%r14)", 1, "fnstcw 64(%r14)", 0
