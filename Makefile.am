@@ -37,6 +37,7 @@ include tests/guest/Makemodule.am
 include tests/guest/qemu/Makemodule.am
 include tests/bite/Makemodule.am
 include tests/stepping/Makemodule.am
+include tests/catalogue/Makemodule.am
 include tests/data/Makemodule.am
 include tests/lists/Makemodule.am
 include tests/model/Makemodule.am
