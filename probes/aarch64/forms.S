@@ -13,7 +13,7 @@
 #include "probes/window.h"
 
 #if NATIVE
-	.arch	armv8.1-a
+	.arch	armv8.6-a+aes+sha2+sha3+sm4+sve+sve2+memtag
 	.text
 	.globl	forms_loop
 	.balign	64
@@ -37,6 +37,35 @@ forms_loop:
 	mix	plain=2, not_taken=1, load=1
 	mix	plain=8, back=-1, not_taken=1, indirect_call=1, return=1, system_call=1, load=3, store=1
 
+/* A row for each of the mnemonics with each of the lists of operands. */
+	.macro	each_after before, plain, flags, mnemonics, lists:vararg
+	.irp	mnemonic, \mnemonics
+	.irp	list, \lists
+	form	"\mnemonic \list", plain=\plain, before="\before", flags=\flags
+	.endr
+	.endr
+	.endm
+
+	.macro	each mnemonics, lists:vararg
+	each_after "", 1, 0, "\mnemonics", \lists
+	.endm
+
+	.macro	each_memory mnemonics, lists:vararg
+	each_after "", 1, UNDEFINED_MEMORY, "\mnemonics", \lists
+	.endm
+
+	.macro	each_float mnemonics, lists:vararg
+	each_after "", 1, UNDEFINED_FLOAT, "\mnemonics", \lists
+	.endm
+
 	forms	aarch64_forms
 #include "forms/integer.inc"
+#include "forms/branch.inc"
+#include "forms/memory.inc"
+#include "forms/atomic.inc"
+#include "forms/float.inc"
+#include "forms/neon.inc"
+#include "forms/crypto.inc"
+#include "forms/sve.inc"
+#include "forms/system.inc"
 	end_forms
