@@ -16,8 +16,8 @@
 #define UNDEFINED_BRANCHES PROBES_BRANCH
 #define UNDEFINED_MEMORY PROBES_MEMORY
 #define UNDEFINED_FLOAT PROBES_FLOAT
-#define CONTENDED 8
-#define ATOMIC 16
+#define CONTENDED 8 /* it works on the word at SCRATCH_CONTENDED */
+#define ATOMIC 16   /* it is locked, which SpecLockMap bears on */
 
 /* A capability's number is one of these plus the number of its bit there. */
 #define CPUID_1_ECX 32

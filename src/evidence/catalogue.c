@@ -22,7 +22,7 @@ static enum part part_of(const struct form *form)
 {
 	if (form->flags & UNDEFINED_BRANCHES)
 		return PART_UNDEFINED_BRANCHES;
-	if (form->flags & ATOMIC)
+	if (form->flags & (ATOMIC | CONTENDED))
 		return PART_ATOMIC;
 	if (form->flags & UNDEFINED_MEMORY)
 		return form->flags & UNDEFINED_FLOAT ? PART_UNDEFINED_BOTH : PART_UNDEFINED_MEMORY;
@@ -78,7 +78,7 @@ static void describe(struct batch *batch, const struct catalogue *catalogue, uin
 	batch->probe.first = first;
 	if (count == 1)
 		return;
-	snprintf(batch->name, sizeof(batch->name), "the %u instructions from `%.70s` to `%.70s`",
+	snprintf(batch->name, sizeof(batch->name), "the %u forms from `%.70s` to `%.70s`",
 		 (uint16_t)count, form_name(forms[0]), form_name(forms[count - 1]));
 	batch->probe.name = batch->name;
 }

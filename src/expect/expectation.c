@@ -17,12 +17,12 @@ const struct probe *next_probe_of(const struct event *event, const struct probe 
 /* Each form runs often enough to show an error that it makes only now and then. */
 static uint64_t longest_unproven(const struct event *event, const struct probe *probe)
 {
-	int64_t fitting = (event->inflated ? 4000 : 32000) / MAX(probe_instructions(probe), 1);
-	int64_t least =
-		probe->body_size || (event->inflated && probe->count > SHORT_BATCH) ? 4 : 32;
+	bool brief = needs_short_windows(event);
+	int64_t fitting = (brief ? 4000 : 32000) / MAX(probe_instructions(probe), 1);
+	int64_t least = probe->body_size || (brief && probe->count > SHORT_BATCH) ? 4 : 32;
+	int64_t most = brief || probe->flags & UNDEFINED_BRANCHES ? 200 : 1000;
 
-	return (uint64_t)MIN(MAX(fitting, least),
-			     event->inflated || probe->flags & UNDEFINED_BRANCHES ? 200 : 1000);
+	return (uint64_t)MIN(MAX(fitting, least), most);
 }
 
 uint64_t probe_length(const struct event *event, const struct probe *probe, int length)

@@ -11,7 +11,7 @@
 /* Each probe of an event's set runs at this many lengths. */
 #define PROBE_LENGTHS 3
 
-/* An event that interrupts inflate needs short windows, and so batches of at most this many. */
+/* The most forms in a batch whose window must be short. */
 #define SHORT_BATCH 96
 
 /* What the event did on the first probe of its set. */
@@ -40,6 +40,12 @@ struct expectation {
 #define for_each_probe_of(item, event, probes)                                                     \
 	for (const struct probe *item = next_probe_of(event, probes); item;                        \
 	     (item) = next_probe_of(event, (item) + 1))
+
+/* What may excuse its count grows with the length of a window. */
+static inline bool needs_short_windows(const struct event *event)
+{
+	return event->inflated || event->erratum;
+}
 
 /* The first probe at or after `from` that the event runs; or NULL. */
 const struct probe *next_probe_of(const struct event *event, const struct probe *from);

@@ -124,21 +124,6 @@ static struct sample sample_of(const struct series *series, const struct judged 
 	return sample;
 }
 
-static void add_form(struct forms *forms, const struct probe *form)
-{
-	for_each_in(known, forms->all, forms->count)
-		if (*known == form)
-			return;
-	if (forms->count == MAX_WRONG_FORMS)
-		return;
-
-	size_t i = forms->count++;
-
-	for (; i && probe_instructions(forms->all[i - 1]) > probe_instructions(form); i--)
-		forms->all[i] = forms->all[i - 1];
-	forms->all[i] = form;
-}
-
 /* Any other probe may have the same instruction, unless all its plain windows were right. */
 static void add_forms(struct samples *samples)
 {
@@ -148,7 +133,7 @@ static void add_forms(struct samples *samples)
 		const struct probe *probe = sample->series->probe;
 
 		if (sample->wrong && probe && probe->count == 1 && sample->wrong >= sample->right)
-			add_form(&samples->forms, probe);
+			forms_add(&samples->forms, probe);
 		if (!sample->series->conditions)
 			*(sample->wrong ? &wrong : &right) |= sample->has.of[VALUE_PROBE];
 	}
@@ -203,7 +188,9 @@ static struct samples gather(const struct grid *grid, const struct probe *probes
 				APPEND(samples.all, samples.count, sample);
 		}
 	}
-	add_forms(&samples);
+	/* Other weights for a whole class of instructions say more than a list of its forms. */
+	if (!(grid_event_fit(grid, event) && grid_event_fit(grid, event)->steady))
+		add_forms(&samples);
 	return samples;
 }
 

@@ -2,6 +2,7 @@
 #ifndef PMUCHECK_FINDINGS_LOCATION_H
 #define PMUCHECK_FINDINGS_LOCATION_H
 
+#include "findings/forms.h"
 #include "results/grid.h"
 
 /* A set of values has a word for each of these. */
@@ -25,13 +26,6 @@ struct values {
 };
 
 #define MAX_PLACES 4
-#define MAX_WRONG_FORMS 64
-
-/* Batches of one form that were wrong in most windows. The shortest comes first. */
-struct forms {
-	const struct probe *all[MAX_WRONG_FORMS];
-	size_t count;
-};
 
 struct location {
 	const struct event *event;

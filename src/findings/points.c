@@ -8,8 +8,6 @@
 
 /* An error is rare if it spoils at most one window in so many. */
 #define RARE 100
-/* A headline has room for so many. The detail names them all. */
-#define NAMED_FORMS 3
 
 static const char *ordinal_suffix(int number)
 {
@@ -38,47 +36,6 @@ static struct named_value name_counter(int bit)
 				     textf("on counter %d", bit - 1) };
 }
 
-/* "cmovne", or with a prefix "lock-add". A report may hold any text. */
-static const char *mnemonic_of(const struct probe *form)
-{
-	static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789.";
-	static const char *const prefixes[] = { "lock ", "rep ", "repe ", "repne ", "notrack " };
-	const char *name = form->name;
-	int first = (int)strspn(name, letters);
-
-	if (!text_starts_with_any(name, prefixes, ARRAY_SIZE(prefixes)))
-		return textf("%.*s", first, name);
-	return textf("%.*s-%.*s", first, name, (int)strspn(name + first + 1, letters),
-		     name + first + 1);
-}
-
-static struct named_value name_forms(const struct forms *forms)
-{
-	struct named_value all = { "", "" };
-
-	for (size_t i = 0; i < forms->count; i++) {
-		const char *name = textf("instruction=%s", mnemonic_of(forms->all[i]));
-
-		if (!strstr(textf("%s ", all.name), textf("%s ", name)))
-			all.name = text_join(all.name, " ", name);
-		if (i < NAMED_FORMS)
-			all.words = text_join(all.words, i + 1 == forms->count ? " and " : ", ",
-					      probe_words(forms->all[i]));
-	}
-	all.words = textf("on %s%s", all.words,
-			  forms->count > NAMED_FORMS ? " and more instructions" : "");
-	return all;
-}
-
-static const char *further_forms_words(const struct forms *forms)
-{
-	const char *list = NULL;
-
-	for (size_t i = NAMED_FORMS; i < forms->count; i++)
-		list = text_join(list, ", ", probe_words(forms->all[i]));
-	return list;
-}
-
 static struct named_value name_value(struct drafts *drafts, const struct location *location,
 				     enum value_kind kind, int bit)
 {
@@ -97,7 +54,8 @@ static struct named_value name_value(struct drafts *drafts, const struct locatio
 		return (struct named_value){ textf("feature=%s", feature_names[bit]),
 					     textf("in code with %s", feature_info[bit].words) };
 	case VALUE_FORM:
-		return name_forms(&location->forms);
+		return (struct named_value){ forms_where(&location->forms),
+					     forms_words(&location->forms) };
 	case VALUE_TRIAL:
 		return (struct named_value){ textf("trial=%s", trial_info[bit].name),
 					     trial_info[bit].words };
@@ -329,8 +287,8 @@ static struct draft draft_of(struct drafts *drafts, const struct location *locat
 			       "That is far more than on other CPUs with the same erratum: "
 			       "CPU %d read %s.",
 			       example->other_cpu, range_words(range_of(example->other)));
-	if (values_of(location, VALUE_FORM) && location->forms.count > NAMED_FORMS)
-		DRAFT_ADD_LINE(&draft, "Also on %s.", further_forms_words(&location->forms));
+	if (values_of(location, VALUE_FORM) && location->forms.count > 1)
+		DRAFT_ADD_LINE(&draft, "It is wrong on %s.", forms_list(&location->forms));
 	draft.needs_witness |=
 		example->other || !role_is_basic(event->role) || probe_is_unproven(series->probe);
 	draft.detail = text_join(draft.detail, "\n", time_words(drafts, event));

@@ -9,6 +9,9 @@
 #define LOCKED_ITERATIONS 1000
 /* After so many wrong forms, a batch that is wrong stays whole. */
 #define MOST_NAMED 32
+/* So many batches, of more than so many forms, stand for the catalogue under other conditions. */
+#define MOST_IN_SPACE 8
+#define SMALLEST_IN_SPACE 16
 
 struct walk {
 	struct cpu_run *run;
@@ -78,7 +81,8 @@ static bool take_halves(struct walk *walk, uint32_t first, uint32_t count, int w
 
 static bool is_too_long(const struct walk *walk, uint32_t count)
 {
-	return walk->expectation->event.inflated && count > SHORT_BATCH && !walk->conditions;
+	return needs_short_windows(&walk->expectation->event) && count > SHORT_BATCH &&
+	       !walk->conditions;
 }
 
 /* True if some part is wrong. Of the wrong batches, only the narrowest are kept. */
@@ -132,7 +136,7 @@ static void take_parts(struct walk *walk, enum part from, enum part to)
 
 	/* The whole is wanted as well, to stand for the catalogue under other conditions. */
 	if (!take_range(walk, starts[from], count,
-			walk->expectation->event.inflated ? 1 : WINDOWS) &&
+			needs_short_windows(&walk->expectation->event) ? 1 : WINDOWS) &&
 	    is_too_long(walk, count))
 		take_batch(walk, starts[from], count, 1);
 }
@@ -158,7 +162,9 @@ void contended_atomics_take(struct cpu_run *run)
 	for_each_planned(expectation, run) {
 		struct walk walk = { run, expectation, .names_left = MOST_NAMED };
 
-		if (other < 0 || !largest_right_batch(run, expectation) ||
+		if (other < 0 ||
+		    !(run->cells.checks[expectation - run->expected] &
+		      CHECK_BIT(CHECK_CATALOGUE)) ||
 		    first_part(run) != PART_ATOMIC || !(load = load ? load : os_load_start(other)))
 			continue;
 		take_parts(&walk, PART_ATOMIC, PART_ATOMIC + 1);
@@ -174,16 +180,32 @@ void batch_narrow(struct cpu_run *run, const struct expectation *expectation, st
 		take_halves(&walk, point.probe->first, point.probe->count, NARROWING_WINDOWS);
 }
 
-const struct probe *largest_right_batch(const struct cpu_run *run,
-					const struct expectation *expectation)
+static bool is_right_batch(const struct series *series, const struct expectation *expectation)
 {
-	const struct probe *largest = NULL;
+	return series->check == CHECK_CATALOGUE && series->role == expectation->event.role &&
+	       !encoding_compare(series->encoding, expectation->event.encoding) &&
+	       series_done(series) && !is_miscount(compare_series(expectation, series).fit);
+}
 
-	for_each_series(series, run->record)
-		if (series->check == CHECK_CATALOGUE && series->role == expectation->event.role &&
-		    !encoding_compare(series->encoding, expectation->event.encoding) &&
-		    series_done(series) && series->probe->count > (largest ? largest->count : 1) &&
-		    !is_miscount(compare_series(expectation, series).fit))
-			largest = series->probe;
-	return largest;
+/* The largest first. Where no form is odd, that one has all the others. */
+void space_add_batches(struct space *space, const struct cpu_run *run,
+		       const struct expectation *expectation)
+{
+	for (int added = 0; added < MOST_IN_SPACE; added++) {
+		const struct probe *largest = NULL;
+
+		for_each_series(series, run->record) {
+			bool wanted = series->check == CHECK_CATALOGUE && series->probe &&
+				      series->probe->count >
+					      (largest ? largest->count : SMALLEST_IN_SPACE);
+
+			for (size_t i = 0; wanted && i < space->probe_count; i++)
+				wanted = !batch_contains(space->probes[i], series->probe);
+			largest = wanted && is_right_batch(series, expectation) ? series->probe
+										: largest;
+		}
+		if (!largest)
+			return;
+		space_add_probe(space, largest);
+	}
 }

@@ -60,7 +60,7 @@ bool space_for(struct space *space, const struct cpu_run *run,
 	if (run->evidence->machine.environment.survey.ring_error)
 		allowed &= ~WITH(TIMER);
 	space_init(space, &expectation->event, run->evidence->probes, allowed);
-	space_add_probe(space, largest_right_batch(run, expectation));
+	space_add_batches(space, run, expectation);
 	space_add_probe(space,
 			expectation->knows_body ? own_probe_among(run->evidence->probes) : NULL);
 	return counts_have_meaning(run, expectation);

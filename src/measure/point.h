@@ -79,9 +79,9 @@ void catalogue_take(struct cpu_run *run, const struct expectation *expectation, 
 void contended_atomics_take(struct cpu_run *run);
 /* Halves a batch that is wrong at this point. */
 void batch_narrow(struct cpu_run *run, const struct expectation *expectation, struct point point);
-/* In plain windows. It stands for the catalogue under other conditions. May be NULL. */
-const struct probe *largest_right_batch(const struct cpu_run *run,
-					const struct expectation *expectation);
+/* Those that were right in plain windows. */
+void space_add_batches(struct space *space, const struct cpu_run *run,
+		       const struct expectation *expectation);
 /* The count of speculated locks, not yet recorded. It is empty on a core without that quirk. */
 struct series spec_lock_map_take(struct cpu_run *run);
 

@@ -7,6 +7,7 @@
 
 /* Without --verbose. A CPU that is broken outright differs in every exact event. */
 #define MAX_EXPLAINED 5
+#define MAX_ODD_FORMS 12
 #define LONGEST_RESULT 10
 /* The lines that a screen of 24 has left for the names of exact events. */
 #define LINES_FOR_EXACT_NAMES 6
@@ -28,11 +29,11 @@ static void print_row(const struct view *view, const struct audited_kind *kind,
 	const char *words = audited_event_words(kind, event);
 	const char *config = event->named.problem ? "-" : encoding_text(event->named.encoding);
 
-	print_wrapped(
-		view->out,
-		textf("  %-14s %-*s ", config, LONGEST_RESULT,
-		      audit_result_names[event->found.result]),
-		text_join(text_join(event->named.name, ": ", words), "\n", oddities_words(event)));
+	print_wrapped(view->out,
+		      textf("  %-14s %-*s ", config, LONGEST_RESULT,
+			    audit_result_names[event->found.result]),
+		      text_join(text_join(event->named.name, ": ", words), "\n",
+				oddities_words(event, view->verbose ? SIZE_MAX : MAX_ODD_FORMS)));
 }
 
 /* The events that have this result, as many as fit in so many bytes. */

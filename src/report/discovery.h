@@ -43,8 +43,8 @@ json_t *json_weights(const struct measurement *measurement);
 
 /* What one iteration of the user's probe counts, at its longest; null if that varies; or NULL. */
 json_t *json_own_probe(const struct audited_event *event);
-/* Lines on that and on the odd forms of the catalogue; or NULL. */
-const char *oddities_words(const struct audited_event *event);
+/* Lines on that and on the odd forms of the catalogue, with at most so many on each; or NULL. */
+const char *oddities_words(const struct audited_event *event, size_t most);
 
 /* CPUs on which an event did the same. */
 struct cpu_group {

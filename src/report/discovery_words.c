@@ -154,7 +154,7 @@ json_t *json_own_probe(const struct audited_event *event)
 }
 
 /* Forms with the same excess share a line. */
-const char *oddities_words(const struct audited_event *event)
+const char *oddities_words(const struct audited_event *event, size_t most)
 {
 	json_t *lines = json_owned(json_object()), *value, *own = json_own_probe(event);
 	const char *text = NULL, *key;
@@ -163,11 +163,20 @@ const char *oddities_words(const struct audited_event *event)
 		const char *how =
 			excess_words(json_is_null(value) ? NAN : json_real_value(value), 0);
 
-		json_set_text(lines, how,
-			      text_join(json_string_value(json_object_get(lines, how)), "; ", key));
+		if (!json_object_get(lines, how))
+			json_object_set_new(lines, how, json_array());
+		json_array_append_new(json_object_get(lines, how), json_string(key));
 	}
-	json_object_foreach(lines, key, value)
-		TEXT_ADD(text, "\n", "It %s on: %s", key, json_string_value(value));
+	json_object_foreach(lines, key, value) {
+		TEXT_ADD(text, "\n", "It %s on", key);
+		for (size_t i = 0; i < json_array_size(value) && i < most; i++)
+			TEXT_ADD(text, i ? ", " : " ", "`%s`",
+				 json_string_value(json_array_get(value, i)));
+		if (json_array_size(value) > most)
+			TEXT_ADD(text, " ", "and %zu more, which --verbose shows",
+				 json_array_size(value) - most);
+		text = textf("%s.", text);
+	}
 	if (own)
 		text = text_join(text, "\n",
 				 json_is_null(own)

@@ -49,7 +49,6 @@ static void add_to_note(struct evaluation *evaluation, struct draft note)
 		    strlen(earlier->detail) < MAX_TEXT_LENGTH / 2)
 			TEXT_ADD(earlier->detail, "; ", "%s", note.detail);
 	}
-	note.follows_miscount = true;
 	add_draft(evaluation, note);
 }
 
@@ -78,7 +77,8 @@ static void note_oddity(struct evaluation *evaluation, const struct consensus *c
 					  ? "and no other CPU of this kind was measured"
 					  : "with no clear difference between CPUs of this kind"),
 			    textf("%s %s", where, excess_words(own->excess, consensus->preferred)),
-			    .series = series, .comes_and_goes = own->kind == NOT_STEADY });
+			    .series = series, .follows_miscount = true,
+			    .comes_and_goes = own->kind == NOT_STEADY });
 }
 
 void check_unproven(struct evaluation *evaluation, const struct expectation *expectation,

@@ -55,6 +55,20 @@ static struct os_counters advertised_counters(const struct pmu *pmu)
 	return counters;
 }
 
+/* All, but for the vector extensions that the machine lacks. */
+static struct capabilities capabilities(void)
+{
+	struct capabilities all;
+
+	memset(&all, -1, sizeof(all));
+	if (machine.arch == ARCH_X86_64) {
+		all.words[XCR0 / 32] = 0x3 | (machine.extensions & NEEDS_AVX ? 0x4 : 0) |
+				       (machine.extensions & NEEDS_AVX512 ? 0xe0 : 0);
+		all.words[CPUID_1_ECX / 32] ^= machine.extensions & NEEDS_FMA ? 0 : 1 << 12;
+	}
+	return all;
+}
+
 int os_cpuid(struct os_cpuid *id)
 {
 	const struct cpu *cpu = &machine.cpus[this_thread()->cpu];
@@ -62,7 +76,7 @@ int os_cpuid(struct os_cpuid *id)
 	*id = (struct os_cpuid){ 0 };
 	if (machine.arch == ARCH_X86_64)
 		*id = cpu->core->cpuid;
-	memset(&id->capabilities, -1, sizeof(id->capabilities));
+	id->capabilities = capabilities();
 	if (machine.arch != ARCH_X86_64)
 		return -ENOSYS;
 	COPY(id->brand, machine.brand);

@@ -3,13 +3,13 @@
 
 	.macro	locked list, operands
 	.irp	op, \list
-	form	"lock \op \operands", flags=UNDEFINED_MEMORY
+	form	"lock \op \operands", flags=(UNDEFINED_MEMORY|ATOMIC)
 	.endr
 	.endm
 
 	.macro	contended text
 	form	"\text", plain=2, before="mov 4088(%r14), %rsi", shape="contended", \
-		flags=(UNDEFINED_MEMORY|CONTENDED)
+		flags=(UNDEFINED_MEMORY|ATOMIC|CONTENDED)
 	.endm
 
 	locked	"add adc sub sbb and or xor xadd cmpxchg", "%edx, 128(%r14)"
@@ -20,12 +20,12 @@
 	locked	"andl", "$1000, 128(%r14)"
 	locked	"incb incl incq decl decq negl notl cmpxchg8b", "128(%r14)"
 	.irp	register, dl, dx, edx, rdx
-	form	"xchg %\register, 128(%r14)", flags=UNDEFINED_MEMORY
+	form	"xchg %\register, 128(%r14)", flags=(UNDEFINED_MEMORY|ATOMIC)
 	.endr
 	form	"lock cmpxchg %edx, 128(%r14)", plain=2, before="mov 128(%r14), %eax", \
-		shape="succeeding", flags=UNDEFINED_MEMORY
+		shape="succeeding", flags=(UNDEFINED_MEMORY|ATOMIC)
 	form	"lock cmpxchg %edx, 128(%r14)", plain=3, before="mov 128(%r14), %eax; not %eax", \
-		shape="failing", flags=UNDEFINED_MEMORY
+		shape="failing", flags=(UNDEFINED_MEMORY|ATOMIC)
 /* What compilers use for a fence. */
 	locked	"orq", "$0, (%rsp)"
 
