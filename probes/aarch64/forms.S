@@ -37,8 +37,8 @@ forms_loop:
 	mix	plain=2, not_taken=1, load=1
 	mix	plain=8, back=-1, not_taken=1, indirect_call=1, return=1, system_call=1, load=3, store=1
 
-/* A row for each of the mnemonics with each of the lists of operands. */
-	.macro	each_after before, plain, flags, mnemonics, lists:vararg
+/* A row for each of the mnemonics with each of the lists of operands. None may be a branch. */
+	.macro	each_with before, plain, flags, mnemonics, lists:vararg
 	.irp	mnemonic, \mnemonics
 	.irp	list, \lists
 	form	"\mnemonic \list", plain=\plain, before="\before", flags=\flags
@@ -47,15 +47,15 @@ forms_loop:
 	.endm
 
 	.macro	each mnemonics, lists:vararg
-	each_after "", 1, 0, "\mnemonics", \lists
+	each_with "", 1, 0, "\mnemonics", \lists
 	.endm
 
 	.macro	each_memory mnemonics, lists:vararg
-	each_after "", 1, UNDEFINED_MEMORY, "\mnemonics", \lists
+	each_with "", 1, UNDEFINED_MEMORY, "\mnemonics", \lists
 	.endm
 
 	.macro	each_float mnemonics, lists:vararg
-	each_after "", 1, UNDEFINED_FLOAT, "\mnemonics", \lists
+	each_with "", 1, UNDEFINED_FLOAT, "\mnemonics", \lists
 	.endm
 
 	forms	aarch64_forms

@@ -5,12 +5,13 @@ usage: test_coverage.py [x86_64|aarch64]...
 """
 
 import fnmatch
+import platform
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from libraries import DEBIAN_ARCH, FILES, SOURCE, fetch, mnemonics, tool
+from libraries import FILES, SOURCE, fetch, mnemonics, tool
 
 LABELS = "1: 2: 3: 4: 5: 6: 7:\n"
 
@@ -66,6 +67,7 @@ def problems(arch: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    for architecture in sys.argv[1:] or DEBIAN_ARCH:
+    # As with the guests, an x86-64 machine has the tools for both, and an arm64 one for its own.
+    for architecture in sys.argv[1:] or sorted({"aarch64", platform.machine()}):
         if wrong := problems(architecture):
             sys.exit("\n".join(f"{architecture}: {problem}" for problem in wrong))

@@ -6,7 +6,7 @@
  *   form<TAB>NAME<TAB>STEP...    one run of a form, up to and with the return that ends it
  *   window<TAB>MIX<TAB>STEP...   a batch's window and the next instruction, with the declared mix
  *
- * A step is "ADDRESS:ENCODING". The tracee only lends its registers: it is put at each form in turn.
+ * A step is "ADDRESS:ENCODING". The tracee is put at the start of each form in turn.
  */
 #define EXIT_SKIP 77
 

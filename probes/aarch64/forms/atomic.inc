@@ -5,7 +5,7 @@
 	each_memory "ldxp ldaxp", "x0, x1, [x14]"
 
 	.macro	exclusive suffix, registers
-	each_after "ldx\suffix \registers, [x14]", 2, UNDEFINED_MEMORY, "stx\suffix stlx\suffix", \
+	each_with "ldx\suffix \registers, [x14]", 2, UNDEFINED_MEMORY, "stx\suffix stlx\suffix", \
 		"w2, \registers, [x14]"
 	.endm
 
@@ -27,7 +27,8 @@
 
 	needs	HWCAP+8 /* atomics */
 	.macro	orders operation, size, lists:vararg
-	each_memory "\operation\size \operation\()a\size \operation\()l\size \operation\()al\size", \lists
+	each_memory "\operation\size \operation\()a\size \operation\()l\size \operation\()al\size", \
+		\lists
 	.endm
 
 	.irp	operation, cas, swp, ldadd, ldclr, ldeor, ldset, ldsmax, ldsmin, ldumax, ldumin

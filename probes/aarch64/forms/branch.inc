@@ -71,7 +71,8 @@
 		"nop; 2:", "across a cache line"
 	form	"cmp x14, 0; b.ne 2f", "forward=1, jump=1", 1, "b 1f; .balign 4096; .skip 4092; 1:", \
 		"nop; 2:", "across a 4 KiB page"
-	form	"b.ne 1f", "forward=1", 1, "cmp x14, 0", "nop; .balign 4096; 1:", "to the next 4 KiB page"
+	form	"b.ne 1f", "forward=1", 1, "cmp x14, 0", "nop; .balign 4096; 1:", \
+		"to the next 4 KiB page"
 
 /* Pointer authentication. What is authenticated was signed just before, with the same key. */
 	.macro	signed sign, authenticate

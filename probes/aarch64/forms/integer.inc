@@ -9,7 +9,7 @@
 	each	"add sub", "w0, w1, w2, lsr 9", "x0, x1, x2, lsr 9", "w0, w1, w2, asr 9"
 	each	"add sub", "x0, x1, x2, asr 9", "x0, x1, w2, uxtb", "x0, x1, w2, uxtw 2"
 	each	"add", "x0, x1, w2, sxtb", "x0, x1, w2, sxth", "x0, x1, w2, uxth 1"
-	each	"add", "x0, x1, w2, sxtw 3", "w0, w1, w2, uxtb"
+	each	"add", "x0, x1, w2, sxtw 3", "x0, x1, w2, uxtw", "x0, x1, w2, sxth 1"
 	each	"cmp cmn", "w0, 1", "x0, 1", "w0, 1, lsl 12", "x0, 1, lsl 12", "w0, w1", "x0, x1"
 	each	"cmp", "w0, w1, lsr 9", "x0, x1, lsl 3", "x0, x1, lsr 9", "x0, x1, asr 9"
 	each	"cmp", "w0, w1, uxtb", "x0, w1, uxth", "x0, w1, uxtw", "x0, w1, sxtw"

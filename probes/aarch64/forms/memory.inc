@@ -40,7 +40,8 @@
 	form	"str \register, [x14]", "vector_store=1"
 	.endr
 	.irp	access, "ldrh w0, [x14, w2, sxtw 1]", "ldrh w0, [x14, w2, uxtw 1]", \
-		"ldr w0, [x14, w2, sxtw 2]", "ldr w0, [x14, w2, uxtw 2]", "ldr x0, [x14, w2, sxtw 3]"
+		"ldr w0, [x14, w2, sxtw 2]", "ldr w0, [x14, w2, uxtw 2]", \
+		"ldr x0, [x14, w2, sxtw 3]", "ldr x0, [x14, w2, uxtw 3]", "ldrsb w0, [x14, w2, sxtw]"
 	form	"\access", "load=1", 2, "mov x2, 16"
 	.endr
 	form	"str w0, [x14, w2, sxtw 2]", "store=1", 2, "mov x2, 16"
@@ -62,7 +63,7 @@
 
 /* For an access that changes its base. */
 	.macro	each_moving mnemonics, lists:vararg
-	each_after "mov x2, x14", 2, UNDEFINED_MEMORY, "\mnemonics", \lists
+	each_with "mov x2, x14", 2, UNDEFINED_MEMORY, "\mnemonics", \lists
 	.endm
 
 	each_memory "ldp stp", "w0, w1, [x14]", "x0, x1, [x14]", "s0, s1, [x14]", "d0, d1, [x14]"

@@ -2,7 +2,7 @@
 	needs	HWCAP+22 /* sve */
 
 	.macro	each_active flags, mnemonics, lists:vararg
-	each_after "ptrue p0.b", 2, \flags, "\mnemonics", \lists
+	each_with "ptrue p0.b", 2, \flags, "\mnemonics", \lists
 	.endm
 
 	each	"ptrue pfalse", "p1.b"
@@ -36,12 +36,12 @@
 	each_active UNDEFINED_MEMORY, "ld1w ld1rw", "{z0.s}, p0/z, [x14]"
 	each_active UNDEFINED_MEMORY, "st1d", "{z0.d}, p0, [x14]"
 	each_active UNDEFINED_MEMORY, "ld2d", "{z0.d, z1.d}, p0/z, [x14]"
-	each_after "ptrue p0.b; mov x2, 16", 3, UNDEFINED_MEMORY, "ld1b", "{z0.b}, p0/z, [x14, x2]"
-	each_after "ptrue p0.b; mov x2, 16", 3, UNDEFINED_MEMORY, "st1b", "{z0.b}, p0, [x14, x2]"
-	each_after "ptrue p0.b; setffr", 3, UNDEFINED_MEMORY, "ldff1b", "{z0.b}, p0/z, [x14, xzr]"
-	each_after "ptrue p0.b; index z1.d, 0, 2", 3, UNDEFINED_MEMORY, "ld1d", \
+	each_with "ptrue p0.b; mov x2, 16", 3, UNDEFINED_MEMORY, "ld1b", "{z0.b}, p0/z, [x14, x2]"
+	each_with "ptrue p0.b; mov x2, 16", 3, UNDEFINED_MEMORY, "st1b", "{z0.b}, p0, [x14, x2]"
+	each_with "ptrue p0.b; setffr", 3, UNDEFINED_MEMORY, "ldff1b", "{z0.b}, p0/z, [x14, xzr]"
+	each_with "ptrue p0.b; index z1.d, 0, 2", 3, UNDEFINED_MEMORY, "ld1d", \
 		"{z0.d}, p0/z, [x14, z1.d, lsl 3]"
-	each_after "ptrue p0.b; index z1.d, 0, 2", 3, UNDEFINED_MEMORY, "st1d", \
+	each_with "ptrue p0.b; index z1.d, 0, 2", 3, UNDEFINED_MEMORY, "st1d", \
 		"{z0.d}, p0, [x14, z1.d, lsl 3]"
 	form	"st1b {z0.b}, p0, [x14]", plain=2, before="pfalse p0.b", shape="no active lane", \
 		flags=UNDEFINED_MEMORY
