@@ -215,6 +215,8 @@ int main(void)
 {
 	struct os_cpuid id;
 
+	/* A guest has one stream for both, and an error should come last in it. */
+	setlinebuf(stdout);
 	if (mprotect(scratch_reset() + SCRATCH_CODE, SCRATCH_SIZE,
 		     PROT_READ | PROT_WRITE | PROT_EXEC))
 		err(EXIT_SKIP, "cannot make memory both writable and executable");
