@@ -40,7 +40,7 @@ _pmucheck() {
 	--rr-version) _pmucheck_offer master "$typed" ;;
 	--event) _pmucheck_offer "$roles" "$typed" && compopt -o nospace 2>/dev/null ;;
 	--jobs | -j | --duration | --core | --label) ;;
-	--output | -o | --tables | --list | --baseline) compopt -o default 2>/dev/null ;;
+	--output | -o | --tables | --list | --probe | --baseline) compopt -o default 2>/dev/null ;;
 	*)
 		if [[ $typed == -* ]]; then
 			_pmucheck_offer "$(_pmucheck_entries ^Options "$program" ${command:+"$command"})" "$typed"

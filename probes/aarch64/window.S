@@ -1,6 +1,6 @@
 /*
  * The arm64 windows. A probe finds its struct window in x19 and its iterations in x20, and may
- * change x0 to x15, x20, x22 and v0 to v7.
+ * change any register but sp and x19.
  */
 #ifdef __aarch64__
 #include "probes/window.h"
@@ -15,19 +15,29 @@
 \name:
 	.endm
 
+	.macro	callee_saved move
+	\move	x19, x20, [sp, 16]
+	\move	x21, x22, [sp, 32]
+	\move	x23, x24, [sp, 48]
+	\move	x25, x26, [sp, 64]
+	\move	x27, x28, [sp, 80]
+	\move	d8, d9, [sp, 96]
+	\move	d10, d11, [sp, 112]
+	\move	d12, d13, [sp, 128]
+	\move	d14, d15, [sp, 144]
+	.endm
+
 	.macro	enter_window
-	stp	x29, x30, [sp, -48]!
-	stp	x19, x20, [sp, 16]
-	stp	x21, x22, [sp, 32]
+	stp	x29, x30, [sp, -160]!
+	callee_saved stp
 	mov	x19, x0
 	ldr	x20, [x19, WINDOW_ITERATIONS]
 	ldr	x21, [x19, WINDOW_CODE]
 	.endm
 
 	.macro	leave_window
-	ldp	x21, x22, [sp, 32]
-	ldp	x19, x20, [sp, 16]
-	ldp	x29, x30, [sp], 48
+	callee_saved ldp
+	ldp	x29, x30, [sp], 160
 	ret
 	.endm
 

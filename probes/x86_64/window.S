@@ -1,6 +1,6 @@
 /*
  * The x86-64 windows. A probe finds its struct window in %r15 and its iterations in %r12, and may
- * change any register but %rbp, %r13 and %r15.
+ * change any register but %rsp and %r15.
  */
 #ifdef __x86_64__
 #include "probes/window.h"
@@ -17,6 +17,8 @@
 	.endm
 
 	.macro	enter_window
+	push	%rax			/* keeps the stack aligned */
+	push	%rbp
 	push	%rbx
 	push	%r12
 	push	%r13
@@ -37,6 +39,9 @@
 	pop	%r13
 	pop	%r12
 	pop	%rbx
+	pop	%rbp
+	pop	%rcx
+	cld
 	ret
 	.endm
 

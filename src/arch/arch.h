@@ -36,6 +36,8 @@ struct arch_info {
 	 */
 	const char *loop_start, *loop_end;
 	int loop_setup;
+	/* How the names of the forms start whose instructions forms_loop has itself. */
+	const char *forms_loop[7];
 
 	/* Bits of a raw config that the kernel sets by itself, whatever it is given. */
 	uint64_t kernel_config_bits;

@@ -57,9 +57,14 @@ static void evaluate_file(struct evaluation *evaluation)
 			continue;
 
 		const struct expectation *in_use = &grid_event_fit(grid, event)->in_use;
+		struct record readings = record_of_event(grid->record, CHECK_PROBE, event);
+		const struct series *longest = &readings.series[readings.count - 1];
+		double count = series_done(longest) && longest->probe
+				       ? steady_excess(in_use, longest)
+				       : NAN;
 
 		TEXT_ADD(counts, " ", "%s=%s", event->name,
-			 in_use->knows_body ? textf("%.0f", in_use->event.body_weight) : "?");
+			 isnan(count) ? "?" : textf("%.10g", count));
 	}
 	for_each_in(stated, probe->stated, probe->stated_count) {
 		bool counted = false;
@@ -72,6 +77,13 @@ static void evaluate_file(struct evaluation *evaluation)
 	if (counts)
 		FOUND(NOT_APPLICABLE, PROBE_COUNTS,
 		      textf("one iteration of the probe %s counts %s", probe->name, counts));
+	if (was_counted(grid, grid->primary) &&
+	    !grid_event_fit(grid, grid->primary)->in_use.knows_body)
+		FOUND(UNAVAILABLE, PROBE_COUNTS,
+		      textf("the probe %s ran only in plain windows, since not all its iterations "
+			    "count the same",
+			    probe->name),
+		      .when = { "uneven" });
 	if (unchecked && *unchecked)
 		FOUND(UNMEASURED, INCONCLUSIVE,
 		      textf("the probe %s expects a count of %s, for which this core has no exact "

@@ -67,6 +67,14 @@ double steady_excess(const struct expectation *expectation, const struct series 
 /* From the plain windows of the user's probe. */
 void expectation_learn_body(struct expectation *expectation, const struct record *record);
 
+/* How far its nearest wrong window is from the expected count. */
+static inline int64_t least_error(const struct comparison *wrong)
+{
+	return MAX(
+		MAX(wrong->got.low - wrong->expected.high, wrong->expected.low - wrong->got.high),
+		0);
+}
+
 static inline bool is_miscount(enum fit fit)
 {
 	return fit == FIT_HIGH || fit == FIT_LOW;

@@ -46,6 +46,7 @@ static struct finding finding_of(struct drafts *drafts, const struct draft *draf
 		.blocks_rr = stops_rr_here(drafts, draft),
 		.roles = draft->roles | (ROLE_BIT(event->role) & (ROLE_BIT(ROLE_COUNT) - 1)),
 		.where = draft->where,
+		.forms = draft->forms,
 		.fit = draft->comparison ? draft->comparison->fit : FIT_EXACT,
 		.intermittent = draft->where ? draft->comes_and_goes
 					     : draft->cell && draft->cell->intermittent,

@@ -3,6 +3,7 @@
 #define PMUCHECK_FINDING_H
 
 #include "findings/drafts.h"
+#include "findings/forms.h"
 
 struct finding {
 	const struct cause *cause;
@@ -12,6 +13,7 @@ struct finding {
 	const char *event;     /* its name in the grid; NULL if it is not about one */
 	uint32_t roles;	       /* a ROLE_BIT for each of its events */
 	const char *where; /* "sleep traced | counter=3": what its wrong points share; or NULL */
+	const struct forms *forms; /* on which its example is wrong; or NULL */
 	bool blocks_rr;
 	enum fit fit;	      /* of the count that shows it, if one does */
 	bool intermittent;    /* like windows were right */

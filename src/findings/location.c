@@ -91,14 +91,6 @@ static bool is_idle(const struct event *event, const struct series *series)
 	return series->probe && !computed_rate(event, series->probe);
 }
 
-/* How far its nearest wrong window is from the expected count. */
-static int64_t least_error(const struct comparison *wrong)
-{
-	return MAX(
-		MAX(wrong->got.low - wrong->expected.high, wrong->expected.low - wrong->got.high),
-		0);
-}
-
 /* A window that an allowance let pass is right if it is nearer to the count than to the fault. */
 static struct sample sample_of(const struct series *series, const struct judged *judged,
 			       int64_t error)

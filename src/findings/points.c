@@ -267,6 +267,9 @@ static struct draft draft_of(struct drafts *drafts, const struct location *locat
 	for (size_t i = 0; i < location->count; i++)
 		draft.counters *= location->places[i].of[VALUE_COUNTER] != 0;
 	draft.roles = ROLE_BIT(event->role);
+	if (values_of(location, VALUE_FORM))
+		draft.forms = memcpy(arena_array(1, sizeof(location->forms)), &location->forms,
+				     sizeof(location->forms));
 	draft.comes_and_goes = location->intermittent;
 	if (location->symptom == SYMPTOM_READ_MISMATCH) {
 		draft.cause = CAUSE_USER_READ_MISMATCH;
@@ -274,8 +277,8 @@ static struct draft draft_of(struct drafts *drafts, const struct location *locat
 		draft.when[0] = suspect(drafts, location, cell, draft.cause == CAUSE_UNDERCOUNT);
 		if (conditions == WITH(RING) && draft.cause == CAUSE_OVERCOUNT)
 			draft.cause = CAUSE_INTERRUPT_OVERCOUNT;
-		if (fit->state == EVENT_WRONG && !draft.counters &&
-		    !values_of(location, VALUE_FORM) && (!conditions || counts_something_else(fit)))
+		if (fit->state == EVENT_WRONG && !draft.counters && !draft.forms &&
+		    (!conditions || counts_something_else(fit)))
 			find_deeper_cause(drafts, event, &draft);
 	}
 	if (location->symptom < SYMPTOM_LOST_INTERRUPT && draft.cause != CAUSE_EVENT_MEANING)
@@ -287,8 +290,8 @@ static struct draft draft_of(struct drafts *drafts, const struct location *locat
 			       "That is far more than on other CPUs with the same erratum: "
 			       "CPU %d read %s.",
 			       example->other_cpu, range_words(range_of(example->other)));
-	if (values_of(location, VALUE_FORM) && location->forms.count > 1)
-		DRAFT_ADD_LINE(&draft, "It is wrong on %s.", forms_list(&location->forms));
+	if (draft.forms && draft.forms->count > 1)
+		DRAFT_ADD_LINE(&draft, "It is wrong on %s.", forms_list(draft.forms));
 	draft.needs_witness |=
 		example->other || !role_is_basic(event->role) || probe_is_unproven(series->probe);
 	draft.detail = text_join(draft.detail, "\n", time_words(drafts, event));

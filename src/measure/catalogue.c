@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "arch/arch.h"
 #include "measure/point.h"
 
 #define WINDOWS 2
@@ -9,6 +10,7 @@
 #define LOCKED_ITERATIONS 1000
 /* After so many wrong forms, a batch that is wrong stays whole. */
 #define MOST_NAMED 32
+#define LEAST_CLEAR_ERROR 8
 /* So many batches, of more than so many forms, stand for the catalogue under other conditions. */
 #define MOST_IN_SPACE 8
 #define SMALLEST_IN_SPACE 16
@@ -50,20 +52,62 @@ static bool take_batch(const struct walk *walk, uint32_t first, uint32_t count, 
 	return wrong || (run->record->count > before && form_trapped(&run->record->series[before]));
 }
 
-/* If the loop miscounts around a NOP, so would every form, and none is to blame. */
+/* By how much all windows are off, in the series that was recorded at `first`. */
+static int64_t error_since(const struct walk *walk, size_t first)
+{
+	const struct record *record = walk->run->record;
+
+	if (first == record->count || !series_done(&record->series[first]))
+		return 0;
+
+	struct comparison comparison = compare_series(walk->expectation, &record->series[first]);
+
+	return comparison.wrong_windows == series_times(comparison.series)
+		       ? least_error(&comparison)
+		       : 0;
+}
+
+/* The form that has the loop's faulty instruction once more is clearly further off than a NOP. */
+static void name_loop_instruction(const struct walk *walk, int64_t nop_error)
+{
+	const struct catalogue *catalogue = walk->run->evidence->catalogue;
+	const struct arch_info *arch = arch_info[catalogue->arch];
+	struct record *record = walk->run->record;
+
+	for (uint32_t i = catalogue->starts[PART_UNDEFINED_MEMORY];
+	     i < catalogue->starts[PART_UNDEFINED_FLOAT]; i++) {
+		size_t before = record->count;
+
+		if (text_starts_with_any(form_name(catalogue->forms[i]), arch->forms_loop,
+					 ARRAY_SIZE(arch->forms_loop)) &&
+		    (!take_batch(walk, i, 1, WINDOWS) ||
+		     error_since(walk, before) < nop_error + nop_error / 4 + LEAST_CLEAR_ERROR))
+			drop_series(record, before, record->count);
+	}
+}
+
+/* If the loop miscounts around two kinds of NOP, so would every form, and halving would show
+ * nothing. */
 static bool may_halve(struct walk *walk)
 {
-	struct record *record = walk->run->record;
-	size_t before = record->count;
+	struct cpu_run *run = walk->run;
+	size_t before = run->record->count;
+	uint32_t nop = run->evidence->catalogue->starts[PART_DEFINED];
+	int64_t error = 0;
 
-	if (walk->names_left > 0 && !walk->loop_is_right) {
-		walk->loop_is_right =
-			!take_batch(walk, walk->run->evidence->catalogue->starts[PART_DEFINED], 1,
-				    CONFIRMING_WINDOWS);
-		walk->names_left *= walk->loop_is_right;
-		drop_series(record, before, record->count);
+	if (walk->names_left <= 0 || walk->loop_is_right)
+		return walk->names_left > 0;
+	/* The first could be the faulty instruction itself. */
+	for (uint32_t form = nop; form <= nop + 1 && !walk->loop_is_right; form++) {
+		walk->loop_is_right = !take_batch(walk, form, 1, CONFIRMING_WINDOWS);
+		error = error_since(walk, before);
+		drop_series(run->record, before, run->record->count);
 	}
-	return walk->names_left > 0;
+	walk->names_left *= walk->loop_is_right;
+	if (error >= LEAST_CLEAR_ERROR && run->check == CHECK_CATALOGUE &&
+	    walk->expectation == cpu_run_primary(run))
+		name_loop_instruction(walk, error);
+	return walk->loop_is_right;
 }
 
 static bool take_range(struct walk *walk, uint32_t first, uint32_t count, int windows);

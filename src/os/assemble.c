@@ -52,7 +52,8 @@ static bool explain(const char *said, struct error *error)
 	static const char input[] = "{standard input}:";
 	const char *heading = strstr(said, "Assembler messages:\n");
 
-	said = heading ? strchr(heading, '\n') + 1 : said;
+	said = heading ? strchr(heading, '\n') : said;
+	said += strspn(said, "\n");
 
 	const char *message = text_clean(text_trim(said, strcspn(said, "\n")));
 	const char *place = text_starts(message, input) ? message + strlen(input) : NULL;

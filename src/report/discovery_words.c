@@ -161,7 +161,7 @@ const char *oddities_words(const struct audited_event *event, size_t most)
 
 	json_object_foreach(event->odd_forms, key, value) {
 		const char *how =
-			excess_words(json_is_null(value) ? NAN : json_real_value(value), 0);
+			excess_words(json_is_null(value) ? NAN : json_real_value(value), "that");
 
 		if (!json_object_get(lines, how))
 			json_object_set_new(lines, how, json_array());

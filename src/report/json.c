@@ -131,6 +131,15 @@ static json_t *json_where(const char *where)
 	return places;
 }
 
+static json_t *json_forms(const struct forms *forms)
+{
+	json_t *names = json_array();
+
+	for_each_in(form, forms->all, forms->count)
+		json_array_append_new(names, json_string((*form)->name));
+	return names;
+}
+
 json_t *json_findings(const struct verdict *verdict)
 {
 	json_t *array = json_array();
@@ -146,6 +155,7 @@ json_t *json_findings(const struct verdict *verdict)
 			    { "event", json_text(finding->event) },
 			    { "roles", json_chosen(role_names, finding->roles) },
 			    { "where", finding->where ? json_where(finding->where) : NULL },
+			    { "instructions", finding->forms ? json_forms(finding->forms) : NULL },
 			    { "blocks_rr", json_boolean(finding->blocks_rr) },
 			    { "message", json_string(finding_message(finding)) },
 			    { "remedy", json_string(finding->remedy) },

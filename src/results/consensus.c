@@ -11,6 +11,10 @@ static bool vote(const struct voter *voter, const struct series *experiment, dou
 	bool wider_is_right = false;
 
 	for_each_series(series, &voter->readings) {
+		/* Of its right points, a soak keeps only the totals. */
+		wider_is_right |= series->trial == TRIAL_DRAWN && series->conditions &&
+				  !(series->conditions & ~experiment->conditions) &&
+				  !series_moved(series);
 		if (!voter->expectation || !series_done(series) ||
 		    series->conditions & WITH(OVERFLOW) || series->trial == TRIAL_GAP ||
 		    (series->probe != experiment->probe &&

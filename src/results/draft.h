@@ -42,6 +42,7 @@ struct draft {
 
 	/* Of wrong points: what they have in common, as in a report's "where"; and their events. */
 	const char *where;
+	const struct forms *forms; /* of the catalogue, if the fault lies in some; or NULL */
 	uint64_t counters;
 	uint32_t roles;
 };

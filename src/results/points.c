@@ -60,6 +60,15 @@ static struct record taken_alike(const struct record *readings, struct series *f
 	return alike;
 }
 
+/* Other checks run only what was right in plain windows, and ticks must not depend on conditions.
+ */
+static bool may_be_oddity(const struct evaluation *evaluation, const struct series *series)
+{
+	return probe_is_unproven(series->probe) && evaluation->fit->state != EVENT_WRONG &&
+	       (series->check == CHECK_CATALOGUE ||
+		series->role != evaluation->grid->kind->core.ticks);
+}
+
 static void check_taken_alike(struct evaluation *evaluation, const struct record *alike)
 {
 	const struct series *first = alike->series;
@@ -80,8 +89,7 @@ static void check_taken_alike(struct evaluation *evaluation, const struct record
 
 		enum symptom symptom = symptom_of(evaluation, series);
 
-		if (symptom == SYMPTOM_MISCOUNT && probe_is_unproven(series->probe) &&
-		    evaluation->fit->state != EVENT_WRONG)
+		if (symptom == SYMPTOM_MISCOUNT && may_be_oddity(evaluation, series))
 			check_unproven(evaluation, &expectation, series,
 				       series->probe->count ? 0 : expectation.event.body_weight);
 		else

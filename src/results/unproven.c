@@ -76,7 +76,11 @@ static void note_oddity(struct evaluation *evaluation, const struct consensus *c
 				  evaluation->grid->kind->member_count == 1
 					  ? "and no other CPU of this kind was measured"
 					  : "with no clear difference between CPUs of this kind"),
-			    textf("%s %s", where, excess_words(own->excess, consensus->preferred)),
+			    textf("%s %s", where,
+				  excess_words(own->excess - (isnan(consensus->preferred)
+								      ? 0
+								      : consensus->preferred),
+					       "expected")),
 			    .series = series, .follows_miscount = true,
 			    .comes_and_goes = own->kind == NOT_STEADY });
 }

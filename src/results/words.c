@@ -22,11 +22,11 @@ const char *probe_words(const struct probe *probe)
 				: textf(probe->count ? "`%s`" : "the probe %s", probe->name);
 }
 
-const char *excess_words(double excess, double expected)
+const char *excess_words(double excess, const char *rest)
 {
 	return isnan(excess) ? "does not count the same each time"
-			     : textf("counts %.10g %s than expected", fabs(excess - expected),
-				     excess > expected ? "more" : "fewer");
+			     : textf("counts %.10g %s than %s", fabs(excess),
+				     excess > 0 ? "more" : "fewer", rest);
 }
 
 int error_power(const struct comparison *comparison)

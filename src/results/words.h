@@ -10,8 +10,8 @@ const char *event_words(const struct event *event);
 const char *comparison_words(const struct event *event, const struct comparison *comparison);
 /* "`cmovne %edx, %eax`", or "the probe countdown" */
 const char *probe_words(const struct probe *probe);
-/* "counts 2 more than expected"; or, if the excess is NAN, "does not repeat". */
-const char *excess_words(double excess, double expected);
+/* "counts 2 more than ", and the rest; or other words if the excess is NAN. */
+const char *excess_words(double excess, const char *rest);
 /* N if the count is off by about 2^N, and otherwise 0. */
 int error_power(const struct comparison *comparison);
 /* "when the thread slept in a traced child"; may be empty. */

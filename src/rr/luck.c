@@ -70,6 +70,29 @@ static bool spec_lock_map_adds(const struct cell *cell)
 	       cell_draft(cell, CAUSE_SPEC_LOCK_MAP)->comparison;
 }
 
+/* There a trial is one execution of a form: of those that are wrong alone, or else of any. */
+static struct tally tally_catalogue(const struct grid *grid, const struct cell *cell)
+{
+	struct record readings = record_of_event(grid->record, cell->check, cell->event);
+	struct tally right = { 0 }, wrong = { 0 };
+
+	for_each_series(series, &readings) {
+		const struct wrong_point *point = grid->judged[series - grid->record->series].wrong;
+		int64_t runs = series->iterations * MIN(series_times(series), ENOUGH_WINDOWS);
+
+		right.trials = right.trials ? MIN(right.trials, runs) : runs;
+		if (point) {
+			int64_t errors = MIN(least_error(&point->comparison), series->iterations);
+
+			wrong.trials += runs;
+			wrong.failed += MAX(errors, 1) *
+					MIN(point->comparison.wrong_windows, ENOUGH_WINDOWS);
+		}
+	}
+	wrong.cpus = wrong.failed < wrong.trials;
+	return wrong.trials ? wrong : right;
+}
+
 static void tally_trials(const struct grid *grid, struct tally own[SORTS])
 {
 	bool steady = miscounts_ticks_steadily(grid);
@@ -87,6 +110,8 @@ static void tally_trials(const struct grid *grid, struct tally own[SORTS])
 		own[sort] =
 			(struct tally){ cell->windows, cell->wrong_windows,
 					cell->intermittent || (cell->wrong_windows && !steady) };
+		if (cell->check == CHECK_CATALOGUE)
+			own[sort] = tally_catalogue(grid, cell);
 		/* Those have a known cause, which a CPU with the setting off does not share. */
 		if (spec_lock_map_adds(cell))
 			own[sort].cpus = 0;
