@@ -10,7 +10,10 @@ static void print_experiment(FILE *out, const struct series *series)
 		fprintf(out, "+%s", condition_info[condition].name);
 	if (series->role < ROLE_COUNT || series->encoding.config)
 		fprintf(out, " %s", encoding_text(series->encoding));
-	if (series->probe)
+	if (series->probe && series->probe->count > 1)
+		fprintf(out, " forms %" PRIu32 "-%" PRIu32, series->probe->first,
+			series->probe->first + series->probe->count - 1);
+	else if (series->probe)
 		fprintf(out, " %s", series->probe->name);
 	if (series->iterations)
 		fprintf(out, " x %" PRId64, series->iterations);

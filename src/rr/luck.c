@@ -170,8 +170,11 @@ void add_luck_draft(const struct intermittent_faults *all, struct drafts *drafts
 	/* SMIs strike every CPU, so with that setting one miscounting CPU speaks for the others. */
 	bool smi = cell_draft(grid_cell(grid, &setup_row, CHECK_QUIRKS), CAUSE_FREEZE_ON_SMI);
 	const struct intermittent_faults *kind = &all[grid->kind->index];
-	/* A soak that found every CPU that miscounts would have found this one too. */
-	bool soak_tells = kind->of[CHECK_SOAK].cpus == kind->cpus[MISCOUNTED_TICKS];
+	/* A soak or the catalogue, if it found every CPU that miscounts, is the test for this one
+	 * too. */
+	size_t tells = kind->of[CHECK_SOAK].cpus == kind->cpus[MISCOUNTED_TICKS] ? CHECK_SOAK
+										 : CHECK_CATALOGUE;
+	bool one_tells = kind->of[tells].cpus == kind->cpus[MISCOUNTED_TICKS];
 	struct tally own[SORTS] = { 0 };
 
 	tally_trials(grid, own);
@@ -181,7 +184,7 @@ void add_luck_draft(const struct intermittent_faults *all, struct drafts *drafts
 		int several = smi && fault == MISCOUNTED_TICKS ? 1 : 2;
 
 		if (!others->cpus || kind->cpus[fault] < several ||
-		    (soak_tells && fault == MISCOUNTED_TICKS && sort != CHECK_SOAK) ||
+		    (one_tells && fault == MISCOUNTED_TICKS && sort != tells) ||
 		    chance_of_passing(others, own[sort].trials) < NEGLIGIBLE_CHANCE)
 			continue;
 		ADD_DRAFT(drafts, .cause = CAUSE_RR_TOO_FEW_TRIALS,

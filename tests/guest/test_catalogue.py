@@ -32,7 +32,7 @@ ARM64_OPCODES = [
     (0x34000000, 0x7C000000, 0x7F000000),  # cbz, tbz
     (0x54000000, 0xFF000000, 0xFF00001F),  # b.cond
     (0xD5000000, 0xFF000000, 0xFFFFFFE0),  # hints, barriers and system registers
-    (0x28000000, 0x38000000, 0xFFC00000),  # pairs
+    (0x28000000, 0x3A000000, 0xFFC00000),  # pairs
     (0x39000000, 0x3B000000, 0xFFC00000),  # loads and stores with an offset
     (0x38000000, 0x3B000000, 0xFFE00C00),  # the other loads and stores
     (0x0A000000, 0x1E000000, 0xFF200000),  # with a shifted register
