@@ -1,6 +1,6 @@
 /*
- * Macros that turn a probe's declaration into a struct probe. They emit only data, so both
- * catalogues assemble on either architecture; the code is kept where NATIVE is 1.
+ * Macros that turn a probe's declaration into a struct probe. Both catalogues assemble on either
+ * architecture: the code is always kept as text, and is assembled only where NATIVE is 1.
  *
  * The assembly claims no shadow-stack or branch-target property (it has no GNU property note):
  * `call-only` calls without returning, and the indirect branches have no landing pads.
@@ -28,9 +28,9 @@
 81:	.asciz	"\name"
 	.popsection
 #if NATIVE
-	.quad	81b, 0, 82f, 83f
+	.quad	81b, 80f, 82f, 83f
 #else
-	.quad	81b, 0, 0, 0
+	.quad	81b, 80f, 0, 0
 #endif
 	.endm
 
@@ -68,12 +68,29 @@
 		system_call=1, load=(\setup_loads+1), store=1
 	.long	\sets, \needs
 	.quad	0, 0, 0
+	.pushsection .rodata
+80:
+	.popsection
 	.pushsection .text
 	.balign	64
 82:
 	.endm
 
+/*
+ * Statements of a probe, with semicolons between them. Their text is what `pmucheck reproduce`
+ * writes, so they may use nothing that is defined elsewhere, and an .irp goes around them.
+ */
+#define KEEP_TEXT(...) .pushsection .rodata; .ascii #__VA_ARGS__, ";"; .popsection
+#if NATIVE
+#define CODE(...) __VA_ARGS__; KEEP_TEXT(__VA_ARGS__)
+#else
+#define CODE(...) KEEP_TEXT(__VA_ARGS__)
+#endif
+
 	.macro	end_probe
 83:
+	.popsection
+	.pushsection .rodata
+	.byte	0
 	.popsection
 	.endm

@@ -83,7 +83,7 @@ struct mix {
 /* Laid out by declare.inc. */
 struct probe {
 	const char *name;
-	const char *text; /* its assembly source, a statement on each line */
+	const char *text; /* its assembly source, with semicolons between the statements */
 	const char *code; /* NULL, like `end`, in the catalogue of the other architecture */
 	const char *end;
 	struct mix mix;

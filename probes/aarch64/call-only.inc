@@ -2,12 +2,11 @@
 	probe	"call-only"
 	mix	plain=1, back=1, call=1
 	code	setup=1
-#if NATIVE
-	mov	x22, x30
-1:	bl	2f
-	udf	0
-2:	subs	x20, x20, 1
-	b.ne	1b
-	ret	x22
-#endif
+CODE(
+	mov	x22, x30;
+1:	bl	2f;
+	udf	0;
+2:	subs	x20, x20, 1;
+	b.ne	1b;
+	ret	x22)
 	end_probe

@@ -2,12 +2,11 @@
 	probe	"call-return"
 	mix	plain=1, back=1, call=1, return=1
 	code	setup=1
-#if NATIVE
-	mov	x22, x30
-1:	bl	2f
-	subs	x20, x20, 1
-	b.ne	1b
-	ret	x22
-2:	ret
-#endif
+CODE(
+	mov	x22, x30;
+1:	bl	2f;
+	subs	x20, x20, 1;
+	b.ne	1b;
+	ret	x22;
+2:	ret)
 	end_probe

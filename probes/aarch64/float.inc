@@ -7,9 +7,9 @@
 /* `arrangement` is empty for a scalar. Only the scalar multiply-add names its addend. */
 	.macro	operate operation, register, arrangement, n
 	.ifc	\operation, fmadd
-	fmadd	\register\n, \register\()5, \register\()5, \register\n
+	CODE(fmadd \register\n, \register\()5, \register\()5, \register\n)
 	.else
-	\operation \register\n\arrangement, \register\n\arrangement, \register\()5\arrangement
+	CODE(\operation \register\n\arrangement, \register\n\arrangement, \register\()5\arrangement)
 	.endif
 	.endm
 
@@ -17,19 +17,19 @@
 	probe	"\name"
 	mix	plain=6, back=1, \feature=5
 	code	setup=6, sets=PROBES_FLOAT
-#if NATIVE
 	.irp	vector, v0.2d, v1.2d, v2.2d, v3.2d, v4.2d, v5.2d
-	movi	\vector, 0
+	CODE(movi \vector, 0)
 	.endr
-1:	operate	\first, \register, \arrangement, 0
+	CODE(1:)
+	operate	\first, \register, \arrangement, 0
 	operate	\second, \register, \arrangement, 1
 	operate	\first, \register, \arrangement, 2
 	operate	\second, \register, \arrangement, 3
 	operate	\first, \register, \arrangement, 4
-	subs	x20, x20, 1
-	b.ne	1b
-	ret
-#endif
+CODE(
+	subs	x20, x20, 1;
+	b.ne	1b;
+	ret)
 	end_probe
 	.endm
 
@@ -47,20 +47,19 @@
 	mix	plain=9, back=1, single=1, double=2, single_128=1, double_128=1, \
 		fused_double=1, fused_single_128=1
 	code	setup=6, sets=PROBES_FLOAT
-#if NATIVE
 	.irp	vector, v0.2d, v1.2d, v2.2d, v3.2d, v4.2d, v5.2d
-	movi	\vector, 0
+	CODE(movi \vector, 0)
 	.endr
-1:	fmul	s0, s0, s5
-	fadd	d1, d1, d5
-	fadd	v2.4s, v2.4s, v5.4s
-	fmul	v3.2d, v3.2d, v5.2d
-	add	x0, x0, x20
-	fmla	v4.4s, v5.4s, v5.4s
-	fmul	d1, d1, d5
-	fmadd	d0, d5, d5, d0
-	subs	x20, x20, 1
-	b.ne	1b
-	ret
-#endif
+CODE(
+1:	fmul	s0, s0, s5;
+	fadd	d1, d1, d5;
+	fadd	v2.4s, v2.4s, v5.4s;
+	fmul	v3.2d, v3.2d, v5.2d;
+	add	x0, x0, x20;
+	fmla	v4.4s, v5.4s, v5.4s;
+	fmul	d1, d1, d5;
+	fmadd	d0, d5, d5, d0;
+	subs	x20, x20, 1;
+	b.ne	1b;
+	ret)
 	end_probe

@@ -2,18 +2,19 @@
 	probe	"fork"
 	mix	plain=6, back=1, not_taken=1, system_call=1, store=1
 	code	sets=0
-#if NATIVE
-1:	mov	x8, __NR_clone
-	mov	x0, 0
-	mov	x1, 0
-	svc	0
-	str	x0, [x19, WINDOW_RESULTS]
-	cmp	x0, 0
-	b.eq	2f
-	subs	x20, x20, 1
-	b.ne	1b
-	ret
-2:	mov	x8, __NR_exit_group
-	svc	0
-#endif
+CODE(
+	NR_clone = 220;
+	NR_exit_group = 94;
+1:	mov	x8, NR_clone;
+	mov	x0, 0;
+	mov	x1, 0;
+	svc	0;
+	str	x0, [x19, WINDOW_RESULTS];
+	cmp	x0, 0;
+	b.eq	2f;
+	subs	x20, x20, 1;
+	b.ne	1b;
+	ret;
+2:	mov	x8, NR_exit_group;
+	svc	0)
 	end_probe

@@ -6,14 +6,14 @@
 	probe	"\name"
 	mix	plain=5, back=1, \feature=4
 	code	sets=PROBES_MEMORY
-#if NATIVE
-1:	.irp	line, 0, 1, 2, 3
-	\move	\register, [x19, \area+64*\line]
+	CODE(1:)
+	.irp	line, 0, 1, 2, 3
+	CODE(\move \register, [x19, \area+64*\line])
 	.endr
-	subs	x20, x20, 1
-	b.ne	1b
-	ret
-#endif
+CODE(
+	subs	x20, x20, 1;
+	b.ne	1b;
+	ret)
 	end_probe
 	.endm
 
@@ -26,18 +26,17 @@
 	probe	"mixed-memory"
 	mix	plain=10, back=1, load=3, store=1, vector_load=1, vector_store=2
 	code	sets=PROBES_MEMORY
-#if NATIVE
-1:	ldr	x0, [x19, WINDOW_SOURCE]
-	str	q0, [x19, WINDOW_SINK]
-	ldr	x1, [x19, WINDOW_SOURCE+64]
-	str	x20, [x19, WINDOW_SINK+64]
-	ldr	q1, [x19, WINDOW_SOURCE+128]
-	add	x1, x1, x0
-	str	q0, [x19, WINDOW_SINK+128]
-	ldr	x2, [x19, WINDOW_SOURCE+192]
-	eor	x2, x2, x1
-	subs	x20, x20, 1
-	b.ne	1b
-	ret
-#endif
+CODE(
+1:	ldr	x0, [x19, WINDOW_SOURCE];
+	str	q0, [x19, WINDOW_SINK];
+	ldr	x1, [x19, WINDOW_SOURCE+64];
+	str	x20, [x19, WINDOW_SINK+64];
+	ldr	q1, [x19, WINDOW_SOURCE+128];
+	add	x1, x1, x0;
+	str	q0, [x19, WINDOW_SINK+128];
+	ldr	x2, [x19, WINDOW_SOURCE+192];
+	eor	x2, x2, x1;
+	subs	x20, x20, 1;
+	b.ne	1b;
+	ret)
 	end_probe

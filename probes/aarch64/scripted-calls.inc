@@ -2,15 +2,16 @@
 	probe	"scripted-calls"
 	mix	plain=7, back=1, system_call=2, load=4, store=2
 	code	sets=0
-#if NATIVE
-1:	.irp	call, 0, 1
-	ldp	x8, x0, [x19, WINDOW_CALLS+32*\call]
-	ldp	x1, x2, [x19, WINDOW_CALLS+32*\call+16]
-	svc	0
-	str	x0, [x19, WINDOW_RESULTS+8*\call]
+	CODE(1:)
+	.irp	call, 0, 1
+CODE(
+	ldp	x8, x0, [x19, WINDOW_CALLS+32*\call];
+	ldp	x1, x2, [x19, WINDOW_CALLS+32*\call+16];
+	svc	0;
+	str	x0, [x19, WINDOW_RESULTS+8*\call])
 	.endr
-	subs	x20, x20, 1
-	b.ne	1b
-	ret
-#endif
+CODE(
+	subs	x20, x20, 1;
+	b.ne	1b;
+	ret)
 	end_probe

@@ -2,11 +2,11 @@
 	probe	"system-call"
 	mix	plain=2, back=1, system_call=1
 	code
-#if NATIVE
-1:	mov	x8, __NR_getppid
-	svc	0
-	subs	x20, x20, 1
-	b.ne	1b
-	ret
-#endif
+CODE(
+	NR_getppid = 173;
+1:	mov	x8, NR_getppid;
+	svc	0;
+	subs	x20, x20, 1;
+	b.ne	1b;
+	ret)
 	end_probe

@@ -2,14 +2,13 @@
 	probe	"arithmetic"
 	mix	plain=25, back=1
 	code
-#if NATIVE
-1:	.rept	8
-	add	%r12, %rax
-	xor	%r12, %rdx
-	lea	1(%rsi), %rsi
-	.endr
-	dec	%r12
-	jnz	1b
-	ret
-#endif
+CODE(
+1:	.rept	8;
+	add	%r12, %rax;
+	xor	%r12, %rdx;
+	lea	1(%rsi), %rsi;
+	.endr;
+	dec	%r12;
+	jnz	1b;
+	ret)
 	end_probe

@@ -2,12 +2,11 @@
 	probe	"call-only"
 	mix	plain=2, back=1, call=1, load=1
 	code
-#if NATIVE
-1:	call	2f
-	ud2
-2:	pop	%rax
-	dec	%r12
-	jnz	1b
-	ret
-#endif
+CODE(
+1:	call	2f;
+	ud2;
+2:	pop	%rax;
+	dec	%r12;
+	jnz	1b;
+	ret)
 	end_probe

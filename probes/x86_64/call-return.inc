@@ -2,11 +2,10 @@
 	probe	"call-return"
 	mix	plain=1, back=1, call=1, return=1
 	code
-#if NATIVE
-1:	call	2f
-	dec	%r12
-	jnz	1b
-	ret
-2:	ret
-#endif
+CODE(
+1:	call	2f;
+	dec	%r12;
+	jnz	1b;
+	ret;
+2:	ret)
 	end_probe

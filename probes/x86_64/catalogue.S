@@ -9,7 +9,6 @@
 
 #include "probes/declare.inc"
 #include "probes/window.h"
-#include <asm/unistd.h>
 
 	catalogue x86_64_probes
 #include "volatile-match.inc"

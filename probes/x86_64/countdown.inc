@@ -2,9 +2,8 @@
 	probe	"countdown"
 	mix	plain=1, back=1
 	code	sets=(PROBES_BRANCH|PROBES_MEMORY|PROBES_FLOAT)
-#if NATIVE
-1:	dec	%r12
-	jnz	1b
-	ret
-#endif
+CODE(
+1:	dec	%r12;
+	jnz	1b;
+	ret)
 	end_probe

@@ -8,19 +8,18 @@
 	probe	"\name"
 	mix	plain=6, back=1, \feature=5
 	code	setup=6, sets=PROBES_FLOAT
-#if NATIVE
 	.irp	n, 0, 1, 2, 3, 4, 5
-	pxor	%xmm\n, %xmm\n
+	CODE(pxor %xmm\n, %xmm\n)
 	.endr
-1:	add\suffix %xmm5, %xmm0
-	mul\suffix %xmm5, %xmm1
-	add\suffix %xmm5, %xmm2
-	mul\suffix %xmm5, %xmm3
-	add\suffix %xmm5, %xmm4
-	dec	%r12
-	jnz	1b
-	ret
-#endif
+CODE(
+1:	add\suffix %xmm5, %xmm0;
+	mul\suffix %xmm5, %xmm1;
+	add\suffix %xmm5, %xmm2;
+	mul\suffix %xmm5, %xmm3;
+	add\suffix %xmm5, %xmm4;
+	dec	%r12;
+	jnz	1b;
+	ret)
 	end_probe
 	.endm
 
@@ -29,20 +28,19 @@
 	probe	"\name"
 	mix	plain=6, back=1, \feature=5
 	code	setup=7, sets=PROBES_FLOAT, needs=(NEEDS_AVX|\needs)
-#if NATIVE
 	.irp	n, 0, 1, 2, 3, 4, 5
-	vpxor	%xmm\n, %xmm\n, %xmm\n
+	CODE(vpxor %xmm\n, %xmm\n, %xmm\n)
 	.endr
-1:	\first\suffix %\register\()5, %\register\()0, %\register\()0
-	\second\suffix %\register\()5, %\register\()1, %\register\()1
-	\first\suffix %\register\()5, %\register\()2, %\register\()2
-	\second\suffix %\register\()5, %\register\()3, %\register\()3
-	\first\suffix %\register\()5, %\register\()4, %\register\()4
-	dec	%r12
-	jnz	1b
-	vzeroupper
-	ret
-#endif
+CODE(
+1:	\first\suffix %\register\()5, %\register\()0, %\register\()0;
+	\second\suffix %\register\()5, %\register\()1, %\register\()1;
+	\first\suffix %\register\()5, %\register\()2, %\register\()2;
+	\second\suffix %\register\()5, %\register\()3, %\register\()3;
+	\first\suffix %\register\()5, %\register\()4, %\register\()4;
+	dec	%r12;
+	jnz	1b;
+	vzeroupper;
+	ret)
 	end_probe
 	.endm
 
@@ -71,20 +69,19 @@
 	probe	"mixed-float"
 	mix	plain=9, back=1, single=1, double=2, single_128=3, double_128=1
 	code	setup=6, sets=PROBES_FLOAT
-#if NATIVE
 	.irp	n, 0, 1, 2, 3, 4, 5
-	pxor	%xmm\n, %xmm\n
+	CODE(pxor %xmm\n, %xmm\n)
 	.endr
-1:	mulss	%xmm5, %xmm0
-	addsd	%xmm5, %xmm1
-	addps	%xmm5, %xmm2
-	mulpd	%xmm5, %xmm3
-	add	%r12, %rax
-	mulps	%xmm5, %xmm4
-	mulsd	%xmm5, %xmm1
-	addps	%xmm5, %xmm2
-	dec	%r12
-	jnz	1b
-	ret
-#endif
+CODE(
+1:	mulss	%xmm5, %xmm0;
+	addsd	%xmm5, %xmm1;
+	addps	%xmm5, %xmm2;
+	mulpd	%xmm5, %xmm3;
+	add	%r12, %rax;
+	mulps	%xmm5, %xmm4;
+	mulsd	%xmm5, %xmm1;
+	addps	%xmm5, %xmm2;
+	dec	%r12;
+	jnz	1b;
+	ret)
 	end_probe

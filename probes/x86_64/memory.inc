@@ -6,21 +6,21 @@
 	probe	"\name"
 	mix	plain=5, back=1, \feature=4
 	code	setup=\wide, sets=PROBES_MEMORY, needs=(\wide*NEEDS_AVX)
-#if NATIVE
-1:	.irp	line, 0, 1, 2, 3
+	CODE(1:)
+	.irp	line, 0, 1, 2, 3
 	.if	\stores
-	\move	\register, WINDOW_SINK+64*\line(%r15)
+	CODE(\move \register, WINDOW_SINK+64*\line(%r15))
 	.else
-	\move	WINDOW_SOURCE+64*\line(%r15), \register
+	CODE(\move WINDOW_SOURCE+64*\line(%r15), \register)
 	.endif
 	.endr
-	dec	%r12
-	jnz	1b
+CODE(
+	dec	%r12;
+	jnz	1b)
 	.if	\wide
-	vzeroupper
+	CODE(vzeroupper)
 	.endif
-	ret
-#endif
+	CODE(ret)
 	end_probe
 	.endm
 
@@ -35,18 +35,17 @@
 	probe	"mixed-memory"
 	mix	plain=10, back=1, load=3, store=1, vector_load=1, vector_store=2
 	code	sets=PROBES_MEMORY
-#if NATIVE
-1:	mov	WINDOW_SOURCE(%r15), %rax
-	movaps	%xmm0, WINDOW_SINK(%r15)
-	mov	WINDOW_SOURCE+64(%r15), %rdx
-	mov	%r12, WINDOW_SINK+64(%r15)
-	movaps	WINDOW_SOURCE+128(%r15), %xmm1
-	add	%rax, %rdx
-	movaps	%xmm0, WINDOW_SINK+128(%r15)
-	mov	WINDOW_SOURCE+192(%r15), %rsi
-	xor	%rdx, %rsi
-	dec	%r12
-	jnz	1b
-	ret
-#endif
+CODE(
+1:	mov	WINDOW_SOURCE(%r15), %rax;
+	movaps	%xmm0, WINDOW_SINK(%r15);
+	mov	WINDOW_SOURCE+64(%r15), %rdx;
+	mov	%r12, WINDOW_SINK+64(%r15);
+	movaps	WINDOW_SOURCE+128(%r15), %xmm1;
+	add	%rax, %rdx;
+	movaps	%xmm0, WINDOW_SINK+128(%r15);
+	mov	WINDOW_SOURCE+192(%r15), %rsi;
+	xor	%rdx, %rsi;
+	dec	%r12;
+	jnz	1b;
+	ret)
 	end_probe

@@ -2,17 +2,18 @@
 	probe	"scripted-calls"
 	mix	plain=11, back=1, system_call=2, load=8, store=2
 	code	sets=0
-#if NATIVE
-1:	.irp	call, 0, 1
-	mov	WINDOW_CALLS+32*\call(%r15), %rax
-	mov	WINDOW_CALLS+32*\call+8(%r15), %rdi
-	mov	WINDOW_CALLS+32*\call+16(%r15), %rsi
-	mov	WINDOW_CALLS+32*\call+24(%r15), %rdx
-	syscall
-	mov	%rax, WINDOW_RESULTS+8*\call(%r15)
+	CODE(1:)
+	.irp	call, 0, 1
+CODE(
+	mov	WINDOW_CALLS+32*\call(%r15), %rax;
+	mov	WINDOW_CALLS+32*\call+8(%r15), %rdi;
+	mov	WINDOW_CALLS+32*\call+16(%r15), %rsi;
+	mov	WINDOW_CALLS+32*\call+24(%r15), %rdx;
+	syscall;
+	mov	%rax, WINDOW_RESULTS+8*\call(%r15))
 	.endr
-	dec	%r12
-	jnz	1b
-	ret
-#endif
+CODE(
+	dec	%r12;
+	jnz	1b;
+	ret)
 	end_probe

@@ -2,11 +2,11 @@
 	probe	"system-call"
 	mix	plain=2, back=1, system_call=1
 	code
-#if NATIVE
-1:	mov	$__NR_getppid, %eax
-	syscall
-	dec	%r12
-	jnz	1b
-	ret
-#endif
+CODE(
+	NR_getppid = 110;
+1:	mov	$NR_getppid, %eax;
+	syscall;
+	dec	%r12;
+	jnz	1b;
+	ret)
 	end_probe

@@ -2,12 +2,11 @@
 	probe	"volatile-match"
 	mix	plain=4, back=1, load=1, store=1
 	code
-#if NATIVE
-1:	mov	WINDOW_WORD(%r15), %rax
-	inc	%rax
-	mov	%rax, WINDOW_WORD(%r15)
-	cmp	%r12, %rax
-	jne	1b
-	ret
-#endif
+CODE(
+1:	mov	WINDOW_WORD(%r15), %rax;
+	inc	%rax;
+	mov	%rax, WINDOW_WORD(%r15);
+	cmp	%r12, %rax;
+	jne	1b;
+	ret)
 	end_probe
