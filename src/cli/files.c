@@ -51,12 +51,12 @@ static bool lay_over(struct request *request, const struct request *given, struc
 	return true;
 }
 
-/* For `show`, --cpus narrows the report. For `check --baseline` it belongs to the sweep. */
+/* --cpus narrows a report that is an operand. For `check --baseline` it belongs to the sweep. */
 static bool choose_shown(struct cpuset *shown, const struct invocation *invocation,
 			 struct evidence *evidence, struct error *error)
 {
 	const struct cpuset *measured = &evidence->request.cpus;
-	bool narrowed = invocation->command == &show_command && GIVEN(invocation, CPUS) &&
+	bool narrowed = invocation->command->reads_reports && GIVEN(invocation, CPUS) &&
 			!invocation->all_cpus;
 
 	*shown = narrowed ? invocation->evidence.request.cpus : *measured;

@@ -53,7 +53,7 @@ static bool is_long(const struct series *series)
 }
 
 /* Nothing is published on what a further event counts as the kernel enters or leaves a task. */
-static bool gains_on_interrupts(const struct event *event, const struct series *series)
+bool gains_on_interrupts(const struct event *event, const struct series *series)
 {
 	return event->inflated || (!role_is_basic(event->role) &&
 				   series->conditions & OFTEN_INTERRUPTED & ~WITH(TIMER));

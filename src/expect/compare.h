@@ -35,6 +35,8 @@ struct comparison compare_with_range(const struct series *series, struct range e
 /* Do its windows agree, interrupts aside? A weight that is not whole lets them differ by 1. */
 bool series_repeats(const struct event *event, const struct series *series);
 
+/* May interrupts add to the event in this series? */
+bool gains_on_interrupts(const struct event *event, const struct series *series);
 bool needs_more_windows(const struct expectation *expectation, const struct series *series);
 /* Could how long its windows lasted decide anything about this series? */
 bool needs_durations(const struct expectation *expectation, const struct series *series);

@@ -123,7 +123,7 @@ struct range computed_for(const struct event *event, const struct series *series
  * If the system call of a plain window added nothing to an event that interrupts leave alone, none
  * may: rr cannot use a count that depends on how the kernel returns.
  */
-static bool ignores_system_calls(const struct expectation *expectation)
+bool ignores_system_calls(const struct expectation *expectation)
 {
 	return !expectation->overhead && expectation->system_call_weight <= 0 &&
 	       !expectation->event.inflated;

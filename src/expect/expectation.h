@@ -60,6 +60,8 @@ void expectation_init(struct expectation *expectation, const struct event *event
 /* The same event on what may be another counter, from series that were all taken there. */
 struct expectation expectation_for_counter(const struct expectation *expectation,
 					   const struct record *taken);
+/* No system call may add to the event. It holds only if the slope is right. */
+bool ignores_system_calls(const struct expectation *expectation);
 /* What a series of windows should read, in the way that its trial was made. */
 struct range expected_count(const struct expectation *expectation, const struct series *series);
 
