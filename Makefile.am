@@ -48,6 +48,7 @@ include bench/Makemodule.am
 include docs/Makemodule.am
 include tests/unit/Makemodule.am
 include tests/fuzz/Makemodule.am
+include src/reproduce/Makemodule.am
 
 tally = $(top_srcdir)/build-aux/tally $(TEST_LOGS)
 

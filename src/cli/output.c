@@ -74,7 +74,8 @@ static enum format format_of(const struct invocation *invocation, const char *pa
 static bool replaces_input(struct invocation *invocation, const struct output *output)
 {
 	const struct command *command = invocation->command;
-	bool is_report = output->format == FORMAT_json && !command->text_or_json;
+	bool is_report = output->format == FORMAT_json && !command->text_or_json &&
+			 command != &reproduce_command;
 
 	for (size_t i = 0; i < invocation->input_count; i++)
 		if (host_same_file(invocation->inputs[i], output->path) ||

@@ -1,0 +1,332 @@
+/* Recipes for a wrong count. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "reproduce/recipe.h"
+
+/* How many tries to make, and how many instructions they may take in all. */
+#define STEADY_TRIES 100
+#define STEADY_BUDGET 20000000
+#define RARE_TRIES 100000
+#define RARE_BUDGET 100000000
+/* A fault that comes and goes gets time to strike so often, at the rate in the report. */
+#define STRIKES 20
+#define MOST_TRIES 1000000000
+#define CHAIN_ITERATIONS 100000
+
+/* Roughly, in instructions. */
+static int64_t cost_of_try(const struct recipe *recipe)
+{
+	int64_t kernel = recipe->conditions & (WITH(STEPPED) | WITH(RING)) ? 1000000
+			 : recipe->conditions & BY_ANOTHER_PATH		   ? 100000
+			 : recipe->conditions & WITH(PAGE_FAULT)	   ? 20000
+									   : 4000;
+
+	return kernel + recipe->iterations * MAX(probe_instructions(&recipe->loop),
+						 (int64_t)recipe->series->probe->body_size);
+}
+
+static bool is_steady(const struct recipe *recipe, int64_t wrong)
+{
+	return !recipe->finding->intermittent && wrong == series_times(recipe->series);
+}
+
+/* `wrong` is the number of the series' windows that are. A steady fault must spoil most tries. */
+static bool choose_tries(struct recipe *recipe, int64_t wrong, bool steady)
+{
+	int64_t cost = cost_of_try(recipe);
+
+	if (!wrong)
+		return false;
+	if (steady)
+		recipe->tries = MIN(STEADY_BUDGET / cost | 1, STEADY_TRIES);
+	else
+		recipe->tries =
+			MAX(MIN(RARE_BUDGET / cost, RARE_TRIES),
+			    MIN(STRIKES * series_times(recipe->series) / wrong, MOST_TRIES));
+	recipe->tolerated = steady ? recipe->tries / 2 : 0;
+	return true;
+}
+
+/* The whole window's count, with nothing taken off for the read() calls, must lie in a range. */
+static bool bounds_recipe(struct recipe *recipe, struct range bounds, const char *reason)
+{
+	int64_t wrong = compare_with_range(recipe->series, bounds).wrong_windows;
+
+	RECIPE_TAKES(recipe, "kind=count");
+	recipe->expected = bounds;
+	recipe->reason = reason;
+	return choose_tries(recipe, wrong, is_steady(recipe, wrong));
+}
+
+/* The window around a loop that returns at once. */
+static struct probe empty_window(enum arch arch)
+{
+	struct probe empty = *probe_find(arch, "countdown");
+
+	empty.mix.once[CLASS_COND_BACK] = empty.mix.once[CLASS_COND_NOT_TAKEN] = 0;
+	return empty;
+}
+
+/* What the loop adds to the empty window, with all that may excuse a count but interrupts. */
+static struct range loop_count(struct recipe *recipe, const struct event *event, struct range empty)
+{
+	struct series ours = *recipe->series;
+
+	ours.probe = &recipe->loop;
+	ours.conditions &= ~(WITH(INHERITED) | WITH(USER_READ));
+
+	struct range whole = computed_for(event, &ours);
+	struct range count = { whole.low - empty.low, whole.high - empty.high };
+	int64_t offset = tolerance.system_call.offset;
+
+	recipe->reason = textf("%" PRId64 " in each iteration",
+			       computed_count(event, ours.probe, 2).low -
+				       computed_count(event, ours.probe, 1).low);
+	if (recipe->expectation->slope_is_right && ignores_system_calls(recipe->expectation))
+		count.high = event_lacks_weights(event) ? count.high : count.low;
+	else if (recipe->conditions & BY_ANOTHER_PATH)
+		count = (struct range){ MAX(count.low - offset, 0), count.high + offset };
+	if (count.low < count.high)
+		TEXT_ADD(recipe->reason, "; ", "%s",
+			 event_lacks_weights(event) ? "no source gives the exact count"
+						    : "a system call may add a little");
+	return count;
+}
+
+/* Under --strict, what an erratum explains is the fault. */
+static void allow_erratum(struct recipe *recipe, const struct event *event)
+{
+	const struct series *series = recipe->series;
+	struct range *expected = &recipe->expected;
+
+	if (!event->erratum || event->erratum == ERRATUM_INTERRUPTS ||
+	    strstr(recipe->finding->conditions, "explained") ||
+	    (event->erratum == ERRATUM_OTHER_CPUS && !series_is_long(series)))
+		return;
+	if (event->erratum == ERRATUM_UNDERCOUNTS || event->erratum == ERRATUM_OLD_KERNEL)
+		expected->low -= erratum_size(event, expected->low);
+	else
+		*expected = allow_for_erratum(*expected, event, series->bins);
+	TEXT_ADD(recipe->reason, "; ", "a known erratum is allowed for");
+}
+
+static int64_t count_beyond_interrupts(const struct series *series, const struct event *event,
+				       struct range expected)
+{
+	int64_t wrong = 0;
+
+	for_each_bin(bin, series)
+		wrong += range_has(allow_for_interrupts(expected, event, bin), bin->low)
+				 ? 0
+				 : bin->times;
+	return wrong;
+}
+
+/* `right` is what the series' windows would have read, had they passed this recipe. */
+static bool choose_rule(struct recipe *recipe, const struct event *event, struct range right)
+{
+	const struct series *series = recipe->series;
+	int64_t wrong = compare_with_range(series, right).wrong_windows;
+	bool steady = is_steady(recipe, wrong);
+
+	if (!gains_on_interrupts(event, series) && event->erratum != ERRATUM_INTERRUPTS &&
+	    event->erratum != ERRATUM_OTHER_CPUS)
+		return choose_tries(recipe, wrong, steady);
+
+	int64_t beyond = count_beyond_interrupts(series, event, right);
+
+	if (series_is_long(series) || (beyond && !steady)) {
+		RECIPE_TAKES(recipe, "with=timed");
+		return choose_tries(recipe, beyond, is_steady(recipe, beyond));
+	}
+	/* Interrupts spare at least an eighth of such short windows. */
+	if (!choose_tries(recipe, wrong, true))
+		return false;
+	recipe->tolerated = recipe->tries * 7 / 8;
+	return 2 * wrong > series_times(series);
+}
+
+/* False for a trial whose readings are no counts, or that this cannot set up. */
+static bool take_trial(struct recipe *recipe)
+{
+	const struct finding *finding = recipe->finding;
+
+	switch (recipe->series->trial) {
+	case TRIAL_SPAN:
+		/* Unless the fault needs them, the reads from user space can be left out. */
+		return finding->where && !strstr(finding->where, "user-read");
+	case TRIAL_EXTENDED_TYPE:
+		RECIPE_TAKES(recipe, "with=extended-type");
+		return true;
+	case TRIAL_PLAIN_TYPE:
+		RECIPE_TAKES(recipe, "with=generic");
+		return true;
+	case TRIAL_IN_TXCP_REENABLED:
+		RECIPE_TAKES(recipe, "with=reenabled");
+		return true;
+	case TRIAL_WINDOW:
+	case TRIAL_REPEATED:
+	case TRIAL_LOCKED:
+	case TRIAL_IN_TXCP:
+	case TRIAL_CPUID_PAIR:
+	case TRIAL_PAST_32_BITS:
+	case TRIAL_USER_MODE:
+	case TRIAL_SAMPLED:
+		return true;
+	default:
+		return false;
+	}
+}
+
+/* An event that is unlike that of like CPUs is held to the weights that those have. */
+static struct event event_as_judged(const struct recipe *recipe)
+{
+	const struct grid *grid = recipe->finding->example;
+	struct event event = recipe->expectation->event;
+	const struct event *row = core_event_named(&grid->kind->core, event.name);
+	const int *weights = grid_peers(grid, row)->weights;
+
+	if (grid_event_fit(grid, row)->state == EVENT_UNLIKE_PEERS && weights)
+		memcpy(event.weights, weights, sizeof(event.weights));
+	return event;
+}
+
+bool count_recipe(struct recipe *recipe)
+{
+	const struct expectation *expectation = recipe->expectation;
+
+	if (!expectation || !take_trial(recipe))
+		return false;
+
+	struct event event = event_as_judged(recipe);
+	struct probe window = empty_window(recipe->evidence->machine.arch);
+	struct range empty = computed_count(&event, &window, 0);
+
+	/* rr counts with a sampling event. */
+	if (recipe->conditions & WITH(TRACED) && !recipe->period)
+		recipe->period = OS_DISTANT_PERIOD;
+	recipe->expected = loop_count(recipe, &event, empty);
+	if (event.speculative)
+		return bounds_recipe(
+			recipe,
+			(struct range){ MAX(recipe->expected.low - empty.high, 0), MAX_READING },
+			textf("%s, and more by speculation", recipe->reason));
+	RECIPE_TAKES(recipe, "kind=count with=overhead");
+	recipe->most_overhead = empty.high + tolerance.system_call.offset;
+	allow_erratum(recipe, &event);
+	/* A healthy counter may read high with this bit. */
+	if (recipe->finding->cause->code == CAUSE_IN_TXCP_UNDERCOUNT)
+		recipe->expected.high = MAX_READING;
+
+	/* What the report's windows have besides the loop. */
+	struct range rest = computed_for(&event, recipe->series);
+	struct series plain = *recipe->series;
+
+	plain.conditions &= ~WITH(INHERITED);
+	rest.low -= computed_for(&event, &plain).low;
+	rest.high -= computed_for(&event, &plain).high;
+	if (expectation->slope_is_right) {
+		window.mix.once[CLASS_SYSTEM_CALL] = 0;
+		empty = computed_count(&event, &window, 0);
+		empty = (struct range){ empty.low + expectation->overhead,
+					empty.high + expectation->overhead };
+	}
+	return choose_rule(recipe, &event,
+			   (struct range){ recipe->expected.low + empty.low + rest.low,
+					   recipe->expected.high + empty.high + rest.high });
+}
+
+bool stopped_recipe(struct recipe *recipe)
+{
+	RECIPE_TAKES(recipe, "with=stopped");
+	return bounds_recipe(recipe, (struct range){ 0, 0 }, "the event is disabled");
+}
+
+bool spec_lock_map_recipe(struct recipe *recipe)
+{
+	return bounds_recipe(recipe, (struct range){ 0, 0 },
+			     "no locked instruction runs speculatively with SpecLockMap off");
+}
+
+/* Within a factor of the middle one of the like CPUs' readings. */
+static bool like_cycles_recipe(struct recipe *recipe, int64_t factor)
+{
+	const struct series *others[MAX_COMPARED];
+	const struct grid *grids[MAX_COMPARED];
+	struct series theirs = { 0 };
+
+	for (size_t i = same_series_on_like_cpus(recipe->finding->example, recipe->series, others,
+						 grids);
+	     i--;)
+		series_add(&theirs, series_min(others[i]));
+
+	int64_t usual = theirs.bin_count ? series_quantile(&theirs, 500) : 0;
+
+	free(theirs.bins);
+	return usual > 0 &&
+	       bounds_recipe(recipe,
+			     (struct range){ usual / factor, MIN(usual * factor, MAX_READING) },
+			     textf("another CPU of this kind counted %" PRId64, usual));
+}
+
+bool cycles_recipe(struct recipe *recipe)
+{
+	const struct series *series = recipe->series;
+	bool core = series->role == ROLE_CYCLES;
+	int64_t each = core ? PROBE_CHAIN_LENGTH : 0;
+
+	if (!recipe->finding->series)
+		return like_cycles_recipe(recipe, core ? tolerance.cycles.apart_factor
+						       : tolerance.cycles.reference_apart_factor);
+	if (series_min(series) >= MAX(each * series->iterations, 1))
+		return false;
+	/* Two copies ran at once, and either's counter may be the one at fault. */
+	recipe->conditions |= core ? WITH(EACH_COUNTER) : 0;
+	recipe->iterations = CHAIN_ITERATIONS;
+	recipe->expected = (struct range){ MAX(each * CHAIN_ITERATIONS, 1), MAX_READING };
+	recipe->reason = core ? "each multiplication waits a cycle or more for the one before"
+			      : "the loop takes some time";
+	RECIPE_TAKES(recipe, "kind=count");
+	return choose_tries(recipe, 1, true);
+}
+
+bool kernel_mode_recipe(struct recipe *recipe)
+{
+	int64_t calls = recipe->iterations * recipe->loop.mix.each[CLASS_SYSTEM_CALL];
+
+	RECIPE_TAKES(recipe, "mode=kernel");
+	if (recipe->series->trial == TRIAL_KERNEL_COPIES)
+		recipe->conditions |= WITH(EACH_COUNTER);
+	if (calls)
+		return bounds_recipe(recipe, (struct range){ calls, MAX_READING },
+				     "the kernel runs for each system call");
+	/* Does the count grow with the loop? The shorter runs come just before this one. */
+	const struct series *shorter = recipe->series - 1;
+
+	if (recipe->series == recipe->finding->example->record->series || !shorter->bin_count ||
+	    shorter->trial != TRIAL_KERNEL_MODE || shorter->probe != recipe->series->probe ||
+	    series_min(recipe->series) - series_min(shorter) <
+		    recipe->iterations - shorter->iterations)
+		return false;
+	RECIPE_TAKES(recipe, "kind=count");
+	recipe->iterations = 10 * CHAIN_ITERATIONS;
+	recipe->expected = (struct range){ 0, recipe->iterations / 2 };
+	recipe->reason = "only the read() calls and interrupts run in the kernel";
+	return choose_tries(recipe, 1, true);
+}
+
+bool user_read_recipe(struct recipe *recipe)
+{
+	const struct series *series = recipe->series;
+	const struct grid *grid = recipe->finding->example;
+	const struct wrong_point *wrong = grid->judged[series - grid->record->series].wrong;
+
+	RECIPE_TAKES(recipe, "kind=user-read");
+	recipe->conditions &= ON_ANY_COUNTER | WITH(TIMER) | WITH(SIBLING);
+	recipe->loop = *probe_find(recipe->evidence->machine.arch, "countdown");
+	recipe->is_body = false;
+	recipe->iterations = 100;
+	recipe->reason = "it lies between them";
+	return wrong && choose_tries(recipe, wrong->comparison.wrong_windows, false);
+}

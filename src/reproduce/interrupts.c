@@ -1,0 +1,129 @@
+/* Recipes for overflow interrupts that are lost, early or late, and for wrong samples. */
+#include <inttypes.h>
+
+#include "reproduce/recipe.h"
+
+#define STEADY_TRIES 10
+/* A fault that comes and goes gets time to strike so often, at the rate in the report. */
+#define STRIKES 15
+#define MOST_TRIES 1000000
+#define SAMPLING_TRIES 6
+
+static const struct overflows *overflows_of(const struct recipe *recipe)
+{
+	const struct grid *grid = recipe->finding->example;
+	const struct event *event =
+		core_event_named(&grid->kind->core, recipe->expectation->event.name);
+	const struct cell *cell = grid_cell(grid, event, recipe->series->check);
+
+	return cell && cell->overflows.trials ? &cell->overflows : NULL;
+}
+
+/* The interrupt may be so late. `wrong` of the cell's trials were wrong. */
+static bool allow_skid(struct recipe *recipe, int64_t skid, int64_t wrong, int64_t trials)
+{
+	int64_t rate = MAX(computed_rate(&recipe->expectation->event, &recipe->loop), 1);
+	int64_t whole = recipe->period + skid;
+	bool steady = wrong >= trials;
+
+	RECIPE_TAKES(recipe, "kind=overflow");
+	recipe->expected = (struct range){ recipe->period, whole };
+	recipe->iterations = 2 * whole / rate;
+	recipe->tries = steady ? STEADY_TRIES : MIN(STRIKES * trials / MAX(wrong, 1), MOST_TRIES);
+	recipe->tolerated = steady ? STEADY_TRIES / 2 : 0;
+	return recipe->period && !recipe->is_body;
+}
+
+bool overflow_recipe(struct recipe *recipe)
+{
+	const struct overflows *overflows = recipe->expectation ? overflows_of(recipe) : NULL;
+	bool early = recipe->finding->cause->code == CAUSE_EARLY_INTERRUPT;
+	int64_t skid = tolerance.overflow.longest_skid;
+
+	if (!overflows)
+		return false;
+	recipe->reason = "the period, and any plausible skid";
+	if (recipe->series->trial == TRIAL_SIGNALLED) {
+		skid = MAX(recipe->period - tolerance.overflow.near_multiple - 1, 0);
+		recipe->reason =
+			early ? "the period" : "the period, and any skid short of a second one";
+	}
+	if (!allow_skid(recipe, skid, early ? overflows->early : overflows->lost,
+			overflows->trials))
+		return false;
+	if (early)
+		recipe->expected.high = MAX_READING;
+	return true;
+}
+
+/* rr's margin suits ordinary code. In denser code, a like CPU's skid is no fault. */
+static int64_t skid_of_like_cpus(const struct recipe *recipe)
+{
+	const struct series *others[MAX_COMPARED];
+	const struct grid *grids[MAX_COMPARED];
+	int64_t skid = -1;
+
+	for (size_t i = same_series_on_like_cpus(recipe->finding->example, recipe->series, others,
+						 grids);
+	     i--;)
+		if (skid < 0 || series_max(others[i]) - recipe->period < skid)
+			skid = MAX(series_max(others[i]) - recipe->period, 0);
+	return skid;
+}
+
+bool skid_recipe(struct recipe *recipe)
+{
+	const struct overflows *overflows = recipe->expectation ? overflows_of(recipe) : NULL;
+	const struct grid *grid = recipe->finding->example;
+	const struct series *series = recipe->series;
+
+	if (!overflows || !overflows->margin)
+		return false;
+
+	const struct event *event = core_event(&grid->kind->core, ROLE_TICKS);
+	int64_t skid = overflows->margin + grid_period_floor(grid, event);
+
+	if (2 * computed_rate(event, &recipe->loop) > probe_instructions(&recipe->loop))
+		skid = MAX(skid, tolerance.overflow.dense_factor * skid_of_like_cpus(recipe));
+
+	int64_t late = compare_with_range(series, (struct range){ 0, recipe->period + skid })
+			       .wrong_windows;
+
+	recipe->reason = "the period, and the skid that rr allows for on this core";
+	if (!late || !allow_skid(recipe, skid, late, series_times(series)))
+		return false;
+	/* Long enough to show how late it is. */
+	recipe->iterations = MAX(
+		recipe->iterations,
+		MIN(2 * series_max(series) / computed_rate(event, &recipe->loop), MAX_ITERATIONS));
+	if (!recipe->tolerated && grid->kind->core.quirks.of[QUIRK_UNBOUNDED_SKID]) {
+		recipe->tries *= tolerance.overflow.rarely_late_divisor;
+		recipe->tolerated = recipe->tries / tolerance.overflow.rarely_late_divisor;
+	}
+	return true;
+}
+
+bool samples_recipe(struct recipe *recipe)
+{
+	if (!recipe->expectation || !recipe->period)
+		return false;
+
+	const struct event *event = &recipe->expectation->event;
+	struct range whole = computed_count(event, &recipe->loop, recipe->iterations);
+	int64_t due = whole.low / recipe->period, percent = tolerance.sampling.percent;
+
+	RECIPE_TAKES(recipe, "kind=samples");
+	recipe->conditions |= WITH(RING);
+	recipe->expected = (struct range){ (due * percent + 99) / 100, due + 2 };
+	if (event->erratum || event->speculative)
+		recipe->expected.high *= tolerance.erratum.factor;
+	if (recipe->series->trial == TRIAL_SAMPLES_IN_PROBE) {
+		RECIPE_TAKES(recipe, "with=in-loop");
+		recipe->expected.low = recipe->expected.low * percent / 100;
+	}
+	recipe->reason =
+		textf("the loop lasts %" PRId64 " periods, and a few samples may be lost", due);
+	recipe->tries = SAMPLING_TRIES;
+	recipe->tolerated = 1;
+	return compare_with_range(recipe->series, recipe->expected).wrong_windows;
+}

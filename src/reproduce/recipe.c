@@ -1,0 +1,191 @@
+/* Which finding to repeat, from which of its series, and with which loop. */
+#include "reproduce/recipe.h"
+
+#include "arch/arch.h"
+
+/* The trials that can show a cause, and the kind of recipe for each. */
+static const struct way {
+	enum cause_id cause;
+	enum trial trial;
+	recipe_kind *make;
+} ways[] = {
+	{ CAUSE_OVERCOUNT, TRIAL_STOPPED, stopped_recipe },
+	{ CAUSE_UNDERCOUNT, TRIAL_UNSIGNALLED, overflow_recipe },
+	{ CAUSE_LOST_INTERRUPT, TRIAL_SIGNALLED, overflow_recipe },
+	{ CAUSE_LOST_INTERRUPT, TRIAL_UNSIGNALLED, overflow_recipe },
+	{ CAUSE_EARLY_INTERRUPT, TRIAL_SIGNALLED, overflow_recipe },
+	{ CAUSE_PERIOD_IGNORED, TRIAL_UNSIGNALLED, overflow_recipe },
+	{ CAUSE_SKID, TRIAL_SIGNALLED, skid_recipe },
+	{ CAUSE_SAMPLING_ERROR, TRIAL_SAMPLES, samples_recipe },
+	{ CAUSE_SAMPLING_ERROR, TRIAL_SAMPLES_IN_PROBE, samples_recipe },
+	{ CAUSE_USER_READ_MISMATCH, TRIAL_SPAN, user_read_recipe },
+	{ CAUSE_USER_READ_MISMATCH, TRIAL_GAP, user_read_recipe },
+	{ CAUSE_CYCLES_MISCOUNT, TRIAL_CHAIN, cycles_recipe },
+	{ CAUSE_CYCLES_MISCOUNT, TRIAL_CHAIN_COPY, cycles_recipe },
+	{ CAUSE_PRIVILEGE_MISCOUNT, TRIAL_KERNEL_MODE, kernel_mode_recipe },
+	{ CAUSE_PRIVILEGE_MISCOUNT, TRIAL_KERNEL_COPIES, kernel_mode_recipe },
+	{ CAUSE_SPEC_LOCK_MAP, TRIAL_SPEC_LOCK_MAP, spec_lock_map_recipe },
+	{ CAUSE_SPEC_LOCK_MAP, TRIAL_LOCKED, count_recipe },
+	/* TRIAL_TOTAL stands for any other trial. */
+	{ CAUSE_DEAD_COUNTER, TRIAL_TOTAL, count_recipe },
+	{ CAUSE_KERNEL_LEAK, TRIAL_TOTAL, count_recipe },
+	{ CAUSE_EVENT_MEANING, TRIAL_TOTAL, count_recipe },
+	{ CAUSE_OVERCOUNT, TRIAL_TOTAL, count_recipe },
+	{ CAUSE_UNDERCOUNT, TRIAL_TOTAL, count_recipe },
+	{ CAUSE_INTERRUPT_OVERCOUNT, TRIAL_TOTAL, count_recipe },
+	{ CAUSE_IN_TXCP_UNDERCOUNT, TRIAL_TOTAL, count_recipe },
+	{ CAUSE_CPUID_BRANCH_LOST, TRIAL_TOTAL, count_recipe },
+};
+
+/* With a NULL series, for any trial. */
+static const struct way *way_for(const struct finding *finding, const struct series *series)
+{
+	for_each_of(way, ways)
+		if (way->cause == finding->cause->code &&
+		    (!series || way->trial == series->trial || way->trial == TRIAL_TOTAL))
+			return way;
+	return NULL;
+}
+
+/* A loop of the architecture's loop_start and loop_end, around a body that retires `counts`. */
+static struct probe loop_around(enum arch arch, const int8_t *counts)
+{
+	struct probe loop = *probe_find(arch, "countdown");
+
+	loop.text = NULL;
+	loop.mix.once[CLASS_PLAIN] += arch_info[arch]->loop_setup;
+	loop.mix.once[FEATURE_LOAD]++;
+	for_each_feature(feature)
+		loop.mix.each[feature] += counts ? counts[feature] : 0;
+	return loop;
+}
+
+/* The report gives only the name. */
+static bool find_loop(struct recipe *recipe, struct error *error)
+{
+	const struct probe *ran = recipe->series->probe;
+	enum arch arch = recipe->evidence->machine.arch;
+	const struct probe *probe = probe_find(arch, ran->name);
+	const struct form *form = ran->count == 1 ? form_find(arch, ran->name) : NULL;
+
+	if (ran->count > 1)
+		return error_set(error, "it shows in a batch of instructions, which could not be "
+					"narrowed to one");
+	recipe->is_body = ran->count || ran->body_size;
+	if (ran->count ? !form : !probe && !ran->body_size)
+		return error_set(error, "this version of pmucheck has no loop called '%.100s'",
+				 ran->name);
+	recipe->loop = recipe->is_body ? loop_around(arch, form ? form->counts : NULL) : *probe;
+	recipe->loop.name = ran->name;
+	if (form) {
+		recipe->loop.text = form_text(form);
+		recipe->loop.flags = form->flags;
+	}
+	return true;
+}
+
+/* A basic role has one event, whose encoding some trials change. */
+static const struct expectation *expectation_for(const struct grid *grid,
+						 const struct series *series)
+{
+	for_each_event(event, &grid->kind->core) {
+		const struct event_fit *fit = grid_event_fit(grid, event);
+
+		if (fit && event->role == series->role &&
+		    (role_is_basic(event->role) ||
+		     event->encoding.config == series->encoding.config))
+			return &fit->in_use;
+	}
+	return NULL;
+}
+
+static bool try_series(struct recipe *recipe, const struct series *series, struct error *error)
+{
+	const struct way *way = way_for(recipe->finding, series);
+
+	if (!way || !series->bin_count || !series->probe)
+		return false;
+	*recipe = (struct recipe){
+		.evidence = recipe->evidence,
+		.finding = recipe->finding,
+		.series = series,
+		.expectation = expectation_for(recipe->finding->example, series),
+		.conditions =
+			series->conditions | (recipe->finding->counters ? WITH(EACH_COUNTER) : 0),
+		.iterations = series->iterations,
+		.period = series->period,
+	};
+	return find_loop(recipe, error) && way->make(recipe);
+}
+
+/* Could it show the same problem as the series that the finding names, if that names one? */
+static bool is_related(const struct finding *finding, const struct series *series)
+{
+	const struct series *named = finding->series;
+	const struct event *event =
+		finding->event ? core_event_named(&finding->example->kind->core, finding->event)
+			       : NULL;
+
+	if (named)
+		return series->role == named->role && series->conditions == named->conditions &&
+		       series->trial == named->trial && series->slot == named->slot &&
+		       !encoding_compare(series->encoding, named->encoding);
+	if (series->role == ROLE_NONE)
+		return series->trial == TRIAL_SPEC_LOCK_MAP;
+	return !event ||
+	       (series->role == event->role && (series->check == CHECK_ROUTING ||
+						series->encoding.config == event->encoding.config));
+}
+
+static bool recipe_for(struct recipe *recipe, struct error *error)
+{
+	const struct finding *finding = recipe->finding;
+	const struct record *record = finding->example->record;
+
+	if (!way_for(finding, NULL))
+		return error_set(error, "a short program cannot show a fault of this kind");
+	if (finding->series && try_series(recipe, finding->series, error))
+		return true;
+	/* The simplest first. */
+	for (int conditions = 0; conditions < CONDITION_TOTAL; conditions++)
+		for_each_series(series, record)
+			if (__builtin_popcount(series->conditions) == conditions &&
+			    is_related(finding, series) && try_series(recipe, series, error))
+				return true;
+	return error_set(error, "its readings show it only beside each other, or beside those of "
+				"another CPU");
+}
+
+static bool is_wanted(const struct finding *finding, bool faults)
+{
+	return faults ? finding->cause->severity == SEVERITY_FAULT
+		      : finding->cause->severity == SEVERITY_NOTE && finding->blocks_rr &&
+				way_for(finding, NULL);
+}
+
+bool recipe_choose(struct recipe *recipe, const struct verdict *verdict, int cpu,
+		   struct error *error)
+{
+	struct error first = { 0 };
+
+	for (int faults = 1; faults >= 0 && !error_is_set(&first); faults--) {
+		for_each_finding(finding, &verdict->findings) {
+			struct error why = { 0 };
+
+			if (!is_wanted(finding, faults) ||
+			    (cpu >= 0 && !cpuset_has(&finding->cpus, cpu)))
+				continue;
+			*recipe = (struct recipe){ verdict->evidence, .finding = finding };
+			if (recipe_for(recipe, &why))
+				return true;
+			error_set(&first, "the finding %s on %.100s has no reproducer: %.300s",
+				  finding->cause->id, text_cpus(&finding->cpus), why.message);
+		}
+	}
+	if (error_is_set(&first))
+		return error_set(error, "%s", first.message);
+	return error_set(error, "there is nothing to reproduce: %s",
+			 verdict->outcome == OUTCOME_PASS
+				 ? "no fault was found"
+				 : "no fault was measured, and `pmucheck show` says why");
+}
