@@ -11,6 +11,9 @@
 /* Each probe of an event's set runs at this many lengths. */
 #define PROBE_LENGTHS 3
 
+/* The most forms in a batch whose window must be short. */
+#define SHORT_BATCH 96
+
 /* What the event did on the first probe of its set. */
 enum liveness {
 	NOT_TRIED,
@@ -31,11 +34,18 @@ struct expectation {
 	int64_t overhead;	    /* what a window adds: its one system call, and the offset */
 	int64_t offset;		    /* the part of that which the system call does not explain */
 	int64_t system_call_weight; /* WEIGHT_UNKNOWN if neither proven nor measured */
+	bool knows_body; /* every iteration of the user's probe has the event's body_weight */
 };
 
 #define for_each_probe_of(item, event, probes)                                                     \
 	for (const struct probe *item = next_probe_of(event, probes); item;                        \
 	     (item) = next_probe_of(event, (item) + 1))
+
+/* What may excuse its count grows with the length of a window. */
+static inline bool needs_short_windows(const struct event *event)
+{
+	return event->inflated || event->erratum;
+}
 
 /* The first probe at or after `from` that the event runs; or NULL. */
 const struct probe *next_probe_of(const struct event *event, const struct probe *from);

@@ -2,6 +2,7 @@
 #ifndef PMUCHECK_FINDINGS_LOCATION_H
 #define PMUCHECK_FINDINGS_LOCATION_H
 
+#include "findings/forms.h"
 #include "results/grid.h"
 
 /* A set of values has a word for each of these. */
@@ -11,6 +12,7 @@ enum value_kind {
 	VALUE_TRIAL,
 	VALUE_PROBE,
 	VALUE_FEATURE, /* of the instructions in the probe's loop */
+	VALUE_FORM,    /* only bit 0: the code has one of the location's forms */
 	VALUE_KINDS
 };
 
@@ -35,6 +37,7 @@ struct location {
 	bool intermittent; /* some points at those places were right, or partly so */
 	bool only_zero;	   /* the wrong windows all read 0 */
 	bool only_soak;
+	struct forms forms;
 };
 
 struct location locate(const struct grid *grid, const struct probe *probes,

@@ -36,7 +36,8 @@ static struct named_value name_counter(int bit)
 				     textf("on counter %d", bit - 1) };
 }
 
-static struct named_value name_value(struct drafts *drafts, enum value_kind kind, int bit)
+static struct named_value name_value(struct drafts *drafts, const struct location *location,
+				     enum value_kind kind, int bit)
 {
 	const struct probe *probes = drafts->evidence->probes;
 
@@ -52,6 +53,9 @@ static struct named_value name_value(struct drafts *drafts, enum value_kind kind
 	case VALUE_FEATURE:
 		return (struct named_value){ textf("feature=%s", feature_names[bit]),
 					     textf("in code with %s", feature_info[bit].words) };
+	case VALUE_FORM:
+		return (struct named_value){ forms_where(&location->forms),
+					     forms_words(&location->forms) };
 	case VALUE_TRIAL:
 		return (struct named_value){ textf("trial=%s", trial_info[bit].name),
 					     trial_info[bit].words };
@@ -74,7 +78,7 @@ static struct named_value name_location(struct drafts *drafts, const struct loca
 		for (enum value_kind kind = 0; kind < VALUE_KINDS; kind++) {
 			for (uint64_t left = location->places[i].of[kind]; left; left &= left - 1) {
 				struct named_value value =
-					name_value(drafts, kind, __builtin_ctzll(left));
+					name_value(drafts, location, kind, __builtin_ctzll(left));
 
 				place = (struct named_value){
 					text_join(place.name, " ", value.name),
@@ -271,7 +275,7 @@ static struct draft draft_of(struct drafts *drafts, const struct location *locat
 		if (conditions == WITH(RING) && draft.cause == CAUSE_OVERCOUNT)
 			draft.cause = CAUSE_INTERRUPT_OVERCOUNT;
 		if (fit->state == EVENT_WRONG && !draft.counters &&
-		    (!conditions || counts_something_else(fit)))
+		    !values_of(location, VALUE_FORM) && (!conditions || counts_something_else(fit)))
 			find_deeper_cause(drafts, event, &draft);
 	}
 	if (location->symptom < SYMPTOM_LOST_INTERRUPT && draft.cause != CAUSE_EVENT_MEANING)
@@ -283,7 +287,10 @@ static struct draft draft_of(struct drafts *drafts, const struct location *locat
 			       "That is far more than on other CPUs with the same erratum: "
 			       "CPU %d read %s.",
 			       example->other_cpu, range_words(range_of(example->other)));
-	draft.needs_witness |= example->other || !role_is_basic(event->role);
+	if (values_of(location, VALUE_FORM) && location->forms.count > 1)
+		DRAFT_ADD_LINE(&draft, "It is wrong on %s.", forms_list(&location->forms));
+	draft.needs_witness |=
+		example->other || !role_is_basic(event->role) || probe_is_unproven(series->probe);
 	draft.detail = text_join(draft.detail, "\n", time_words(drafts, event));
 	return draft;
 }
