@@ -66,4 +66,7 @@ struct arch_info {
 extern const struct arch_info x86_64_info, aarch64_info;
 extern const struct arch_info *const arch_info[ARCH_COUNT];
 
+/* What a window of loop_start and loop_end retires, without the body. */
+struct mix mix_around_body(enum arch arch);
+
 #endif

@@ -9,17 +9,6 @@
 #define TIMINGS 5
 #define TIMED_ITERATIONS 64
 
-/* A loop of two instructions, in the window of window.S. */
-static struct mix mix_around_body(enum arch arch)
-{
-	struct mix mix = probe_find(arch, "countdown")->mix;
-
-	mix.once[CLASS_PLAIN] += arch_info[arch]->loop_setup;
-	mix.once[FEATURE_LOAD]++;
-	mix.once[FEATURE_STORE]++;
-	return mix;
-}
-
 /* The fastest of a few tries, since the first has page faults and any may be interrupted. */
 static int64_t iteration_nanoseconds(const struct probe *probe)
 {
