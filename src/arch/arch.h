@@ -36,6 +36,7 @@ struct arch_info {
 	 */
 	const char *loop_start, *loop_end;
 	int loop_setup;
+	const char *scratch_register; /* that points to the scratch memory there */
 
 	/* Bits of a raw config that the kernel sets by itself, whatever it is given. */
 	uint64_t kernel_config_bits;

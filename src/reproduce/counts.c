@@ -1,5 +1,6 @@
 /* Recipes for a wrong count. */
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "reproduce/recipe.h"
@@ -22,8 +23,7 @@ static int64_t cost_of_try(const struct recipe *recipe)
 			 : recipe->conditions & WITH(PAGE_FAULT)	   ? 20000
 									   : 4000;
 
-	return kernel + recipe->iterations * MAX(probe_instructions(&recipe->loop),
-						 (int64_t)recipe->series->probe->body_size);
+	return kernel + recipe->iterations * probe_instructions(&recipe->loop);
 }
 
 static bool is_steady(const struct recipe *recipe, int64_t wrong)
@@ -31,7 +31,8 @@ static bool is_steady(const struct recipe *recipe, int64_t wrong)
 	return !recipe->finding->intermittent && wrong == series_times(recipe->series);
 }
 
-/* `wrong` is the number of the series' windows that are. A steady fault must spoil most tries. */
+/* `wrong` is the number of the series' windows that are. A tenth of the tries is no steady fault.
+ */
 static bool choose_tries(struct recipe *recipe, int64_t wrong, bool steady)
 {
 	int64_t cost = cost_of_try(recipe);
@@ -44,7 +45,14 @@ static bool choose_tries(struct recipe *recipe, int64_t wrong, bool steady)
 		recipe->tries =
 			MAX(MIN(RARE_BUDGET / cost, RARE_TRIES),
 			    MIN(STRIKES * series_times(recipe->series) / wrong, MOST_TRIES));
-	recipe->tolerated = steady ? recipe->tries / 2 : 0;
+	recipe->tolerated = steady ? recipe->tries / 10 : 0;
+	return true;
+}
+
+/* For a count that a busy machine can raise. */
+static bool tolerate_most(struct recipe *recipe)
+{
+	recipe->tolerated = recipe->tries * 7 / 8;
 	return true;
 }
 
@@ -68,14 +76,20 @@ static struct probe empty_window(enum arch arch)
 	return empty;
 }
 
-/* What the loop adds to the empty window, with all that may excuse a count but interrupts. */
-static struct range loop_count(struct recipe *recipe, const struct event *event, struct range empty)
+/* The loop's windows as a series, for computed_for(). */
+static struct series as_repeated(const struct recipe *recipe)
 {
 	struct series ours = *recipe->series;
 
 	ours.probe = &recipe->loop;
-	ours.conditions &= ~(WITH(INHERITED) | WITH(USER_READ));
+	ours.conditions &= ~WITH(INHERITED);
+	return ours;
+}
 
+/* What the loop adds to the empty window, with all that may excuse a count but interrupts. */
+static struct range loop_count(struct recipe *recipe, const struct event *event, struct range empty)
+{
+	struct series ours = as_repeated(recipe);
 	struct range whole = computed_for(event, &ours);
 	struct range count = { whole.low - empty.low, whole.high - empty.high };
 	int64_t offset = tolerance.system_call.offset;
@@ -141,10 +155,8 @@ static bool choose_rule(struct recipe *recipe, const struct event *event, struct
 		return choose_tries(recipe, beyond, is_steady(recipe, beyond));
 	}
 	/* Interrupts spare at least an eighth of such short windows. */
-	if (!choose_tries(recipe, wrong, true))
-		return false;
-	recipe->tolerated = recipe->tries * 7 / 8;
-	return 2 * wrong > series_times(series);
+	return 2 * wrong > series_times(series) && choose_tries(recipe, wrong, true) &&
+	       tolerate_most(recipe);
 }
 
 /* False for a trial whose readings are no counts, or that this cannot set up. */
@@ -179,6 +191,20 @@ static bool take_trial(struct recipe *recipe)
 	}
 }
 
+/* What an iteration of a form or of the user's probe was expected to count beyond its mix. */
+static double judged_excess(const struct recipe *recipe)
+{
+	const struct judged *judged = judged_of(recipe->finding, recipe->series);
+	struct range expected =
+		judged->wrong ? judged->wrong->comparison.expected : judged->expected;
+	double excess =
+		(double)(expected.low -
+			 compare_with_excess(recipe->expectation, recipe->series, 0).expected.low) /
+		(double)MAX(recipe->iterations, 1);
+
+	return recipe->series->check == CHECK_PROBE ? excess : round(excess);
+}
+
 /* An event that is unlike that of like CPUs is held to the weights that those have. */
 static struct event event_as_judged(const struct recipe *recipe)
 {
@@ -189,52 +215,63 @@ static struct event event_as_judged(const struct recipe *recipe)
 
 	if (grid_event_fit(grid, row)->state == EVENT_UNLIKE_PEERS && weights)
 		memcpy(event.weights, weights, sizeof(event.weights));
+	if (recipe->loop.body_size && !event.speculative)
+		event.body_weight = judged_excess(recipe);
 	return event;
+}
+
+/* What the report's windows count besides the recipe's loop. */
+static struct range rest_of_window(const struct recipe *recipe, const struct event *event)
+{
+	struct probe ran = *recipe->series->probe;
+	struct probe window = empty_window(recipe->evidence->machine.arch);
+	struct series theirs = *recipe->series, ours = as_repeated(recipe);
+	int64_t overhead = 0;
+
+	ran.body_size = recipe->loop.body_size;
+	theirs.probe = &ran;
+	if (recipe->expectation->slope_is_right) {
+		window.mix.once[CLASS_SYSTEM_CALL] = 0;
+		overhead = recipe->expectation->overhead;
+	}
+
+	struct range more = computed_for(event, &theirs), less = computed_for(event, &ours),
+		     empty = computed_count(event, &window, 0);
+
+	return (struct range){ more.low - less.low + empty.low + overhead,
+			       more.high - less.high + empty.high + overhead };
 }
 
 bool count_recipe(struct recipe *recipe)
 {
-	const struct expectation *expectation = recipe->expectation;
-
-	if (!expectation || !take_trial(recipe))
+	if (!recipe->expectation || !take_trial(recipe))
 		return false;
 
 	struct event event = event_as_judged(recipe);
 	struct probe window = empty_window(recipe->evidence->machine.arch);
-	struct range empty = computed_count(&event, &window, 0);
+	struct range empty = computed_count(&event, &window, 0),
+		     rest = rest_of_window(recipe, &event), *expected = &recipe->expected;
 
 	/* rr counts with a sampling event. */
 	if (recipe->conditions & WITH(TRACED) && !recipe->period)
 		recipe->period = OS_DISTANT_PERIOD;
-	recipe->expected = loop_count(recipe, &event, empty);
+	*expected = loop_count(recipe, &event, empty);
+	/* The few instructions around the loop are left out of the floor, as by the judge. */
 	if (event.speculative)
 		return bounds_recipe(
 			recipe,
-			(struct range){ MAX(recipe->expected.low - empty.high, 0), MAX_READING },
+			(struct range){ expected->low + empty.low -
+						computed_count(&event, &recipe->loop, 0).low,
+					MAX_READING },
 			textf("%s, and more by speculation", recipe->reason));
 	RECIPE_TAKES(recipe, "kind=count with=overhead");
 	recipe->most_overhead = empty.high + tolerance.system_call.offset;
 	allow_erratum(recipe, &event);
 	/* A healthy counter may read high with this bit. */
 	if (recipe->finding->cause->code == CAUSE_IN_TXCP_UNDERCOUNT)
-		recipe->expected.high = MAX_READING;
-
-	/* What the report's windows have besides the loop. */
-	struct range rest = computed_for(&event, recipe->series);
-	struct series plain = *recipe->series;
-
-	plain.conditions &= ~WITH(INHERITED);
-	rest.low -= computed_for(&event, &plain).low;
-	rest.high -= computed_for(&event, &plain).high;
-	if (expectation->slope_is_right) {
-		window.mix.once[CLASS_SYSTEM_CALL] = 0;
-		empty = computed_count(&event, &window, 0);
-		empty = (struct range){ empty.low + expectation->overhead,
-					empty.high + expectation->overhead };
-	}
+		expected->high = MAX_READING;
 	return choose_rule(recipe, &event,
-			   (struct range){ recipe->expected.low + empty.low + rest.low,
-					   recipe->expected.high + empty.high + rest.high });
+			   (struct range){ expected->low + rest.low, expected->high + rest.high });
 }
 
 bool stopped_recipe(struct recipe *recipe)
@@ -249,25 +286,15 @@ bool spec_lock_map_recipe(struct recipe *recipe)
 			     "no locked instruction runs speculatively with SpecLockMap off");
 }
 
-/* Within a factor of the middle one of the like CPUs' readings. */
 static bool like_cycles_recipe(struct recipe *recipe, int64_t factor)
 {
-	const struct series *others[MAX_COMPARED];
-	const struct grid *grids[MAX_COMPARED];
-	struct series theirs = { 0 };
+	int64_t usual = recipe->on_like_cpus;
 
-	for (size_t i = same_series_on_like_cpus(recipe->finding->example, recipe->series, others,
-						 grids);
-	     i--;)
-		series_add(&theirs, series_min(others[i]));
-
-	int64_t usual = theirs.bin_count ? series_quantile(&theirs, 500) : 0;
-
-	free(theirs.bins);
 	return usual > 0 &&
 	       bounds_recipe(recipe,
 			     (struct range){ usual / factor, MIN(usual * factor, MAX_READING) },
-			     textf("another CPU of this kind counted %" PRId64, usual));
+			     textf("another CPU of this kind counted %" PRId64, usual)) &&
+	       tolerate_most(recipe);
 }
 
 bool cycles_recipe(struct recipe *recipe)
@@ -313,19 +340,16 @@ bool kernel_mode_recipe(struct recipe *recipe)
 	recipe->iterations = 10 * CHAIN_ITERATIONS;
 	recipe->expected = (struct range){ 0, recipe->iterations / 2 };
 	recipe->reason = "only the read() calls and interrupts run in the kernel";
-	return choose_tries(recipe, 1, true);
+	return choose_tries(recipe, 1, true) && tolerate_most(recipe);
 }
 
 bool user_read_recipe(struct recipe *recipe)
 {
-	const struct series *series = recipe->series;
-	const struct grid *grid = recipe->finding->example;
-	const struct wrong_point *wrong = grid->judged[series - grid->record->series].wrong;
+	const struct wrong_point *wrong = judged_of(recipe->finding, recipe->series)->wrong;
 
 	RECIPE_TAKES(recipe, "kind=user-read");
 	recipe->conditions &= ON_ANY_COUNTER | WITH(TIMER) | WITH(SIBLING);
 	recipe->loop = *probe_find(recipe->evidence->machine.arch, "countdown");
-	recipe->is_body = false;
 	recipe->iterations = 100;
 	recipe->reason = "it lies between them";
 	return wrong && choose_tries(recipe, wrong->comparison.wrong_windows, false);

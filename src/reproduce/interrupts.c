@@ -31,7 +31,7 @@ static bool allow_skid(struct recipe *recipe, int64_t skid, int64_t wrong, int64
 	recipe->iterations = 2 * whole / rate;
 	recipe->tries = steady ? STEADY_TRIES : MIN(STRIKES * trials / MAX(wrong, 1), MOST_TRIES);
 	recipe->tolerated = steady ? STEADY_TRIES / 2 : 0;
-	return recipe->period && !recipe->is_body;
+	return recipe->period;
 }
 
 bool overflow_recipe(struct recipe *recipe)
@@ -40,7 +40,7 @@ bool overflow_recipe(struct recipe *recipe)
 	bool early = recipe->finding->cause->code == CAUSE_EARLY_INTERRUPT;
 	int64_t skid = tolerance.overflow.longest_skid;
 
-	if (!overflows)
+	if (!overflows || recipe->series != recipe->finding->series)
 		return false;
 	recipe->reason = "the period, and any plausible skid";
 	if (recipe->series->trial == TRIAL_SIGNALLED) {
@@ -56,21 +56,6 @@ bool overflow_recipe(struct recipe *recipe)
 	return true;
 }
 
-/* rr's margin suits ordinary code. In denser code, a like CPU's skid is no fault. */
-static int64_t skid_of_like_cpus(const struct recipe *recipe)
-{
-	const struct series *others[MAX_COMPARED];
-	const struct grid *grids[MAX_COMPARED];
-	int64_t skid = -1;
-
-	for (size_t i = same_series_on_like_cpus(recipe->finding->example, recipe->series, others,
-						 grids);
-	     i--;)
-		if (skid < 0 || series_max(others[i]) - recipe->period < skid)
-			skid = MAX(series_max(others[i]) - recipe->period, 0);
-	return skid;
-}
-
 bool skid_recipe(struct recipe *recipe)
 {
 	const struct overflows *overflows = recipe->expectation ? overflows_of(recipe) : NULL;
@@ -83,8 +68,10 @@ bool skid_recipe(struct recipe *recipe)
 	const struct event *event = core_event(&grid->kind->core, ROLE_TICKS);
 	int64_t skid = overflows->margin + grid_period_floor(grid, event);
 
+	/* rr's margin suits ordinary code. In denser code, a like CPU's skid is no fault. */
 	if (2 * computed_rate(event, &recipe->loop) > probe_instructions(&recipe->loop))
-		skid = MAX(skid, tolerance.overflow.dense_factor * skid_of_like_cpus(recipe));
+		skid = MAX(skid, tolerance.overflow.dense_factor *
+					 (recipe->on_like_cpus - recipe->period));
 
 	int64_t late = compare_with_range(series, (struct range){ 0, recipe->period + skid })
 			       .wrong_windows;

@@ -1,5 +1,4 @@
 /* From a recipe to the words and values that the templates take. */
-#include <ctype.h>
 #include <inttypes.h>
 #include <linux/perf_event.h>
 #include <string.h>
@@ -44,6 +43,13 @@ static uint64_t config1_of(const struct recipe *recipe)
 	return takes(recipe->words, "kind=user-read") ? pmu_user_access(pmu) : 0;
 }
 
+static bool uses_scratch(const struct recipe *recipe)
+{
+	return !recipe->loop.text ||
+	       strstr(recipe->loop.text,
+		      arch_info[recipe->evidence->machine.arch]->scratch_register);
+}
+
 static const char *words_of(const struct recipe *recipe)
 {
 	const struct series *series = recipe->series;
@@ -62,13 +68,14 @@ static const char *words_of(const struct recipe *recipe)
 		{ config1_of(recipe), "with=config1" },
 		{ recipe->period, "with=period" },
 		{ recipe->tolerated, "tolerant" },
-		{ recipe->is_body, "with=scratch with=float" },
+		{ recipe->loop.body_size, "with=body with=float" },
+		{ recipe->loop.body_size && uses_scratch(recipe), "with=scratch" },
 		{ series->role == ROLE_FLOPS, "with=float" },
 		{ recipe->loop.flags & CONTENDED, "with=contended" },
 	};
 	const char *words = recipe->words;
 
-	if (!recipe->is_body)
+	if (!recipe->loop.body_size)
 		TEXT_ADD(words, " ", "loop=%s", recipe->loop.name);
 	for_each_condition(condition, recipe->conditions)
 		TEXT_ADD(words, " ", "with=%s", condition_info[condition].name);
@@ -112,13 +119,21 @@ static const char *report_comment(const struct recipe *recipe)
 				   *finding->detail ? " Its evidence:\n" : "", finding->detail));
 }
 
-/* A string literal for each statement, with labels at the left. */
+/* How much of the statement is a label such as "1:" or ".Lloop:". */
+static int label_length(const char *statement)
+{
+	size_t length = strcspn(statement, ": \t");
+
+	return statement[length] == ':' ? (int)length + 1 : 0;
+}
+
+/* A string literal for each statement, with its label at the left. */
 static void write_statements(FILE *out, const char *text, const char *separators)
 {
 	for (char *rest = text_copy(text), *next; (next = strsep(&rest, separators));) {
 		const char *statement = text_trim(next, strlen(next));
-		int label = isdigit((unsigned char)*statement) && statement[1] == ':' ? 2 : 0;
-		const char *code = statement + label + (label && statement[label] == ' ');
+		int label = label_length(statement);
+		const char *code = statement + label + strspn(statement + label, " \t");
 
 		if (*statement)
 			fprintf(out, "\n\t%s",
@@ -133,15 +148,19 @@ static const char *loop_source(const struct recipe *recipe, const char *own_text
 	struct text_stream source;
 	FILE *out = text_open(&source);
 
-	if (recipe->is_body)
-		write_statements(out, arch->loop_start, "\n");
+	if (!recipe->loop.body_size) {
+		write_statements(out, recipe->loop.text, ";");
+		return text_close(&source) + 1;
+	}
+	write_statements(out, arch->loop_start, "\n");
+	fputs("\n\t/* The code under test. */", out);
 	/* The user's text may have a semicolon in a comment. */
 	if (recipe->loop.text)
 		write_statements(out, recipe->loop.text, ";");
 	else
 		write_statements(out, own_text, "\n");
-	if (recipe->is_body)
-		write_statements(out, arch->loop_end, "\n");
+	fputs("\n\t/* The end of the loop. */", out);
+	write_statements(out, arch->loop_end, "\n");
 	return text_close(&source) + 1;
 }
 
@@ -197,7 +216,6 @@ void recipe_write(FILE *out, const struct recipe *recipe, const char *own_text)
 		{ "per_microsecond", number(tolerance.interrupts.per_microsecond) },
 		{ "tries", number(recipe->tries) },
 		{ "tolerated", number(recipe->tolerated) },
-		{ "tolerated_name", recipe->tolerated ? "TOLERATED" : "0" },
 		{ "page", NUMBER_TEXT(WINDOW_PAGE) },
 		{ "calls", NUMBER_TEXT(WINDOW_CALLS) },
 		{ "results", NUMBER_TEXT(WINDOW_RESULTS) },

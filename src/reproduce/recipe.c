@@ -32,6 +32,7 @@ static const struct way {
 	{ CAUSE_EVENT_MEANING, TRIAL_TOTAL, count_recipe },
 	{ CAUSE_OVERCOUNT, TRIAL_TOTAL, count_recipe },
 	{ CAUSE_UNDERCOUNT, TRIAL_TOTAL, count_recipe },
+	{ CAUSE_PROBE_MISMATCH, TRIAL_TOTAL, count_recipe },
 	{ CAUSE_INTERRUPT_OVERCOUNT, TRIAL_TOTAL, count_recipe },
 	{ CAUSE_IN_TXCP_UNDERCOUNT, TRIAL_TOTAL, count_recipe },
 	{ CAUSE_CPUID_BRANCH_LOST, TRIAL_TOTAL, count_recipe },
@@ -47,40 +48,28 @@ static const struct way *way_for(const struct finding *finding, const struct ser
 	return NULL;
 }
 
-/* A loop of the architecture's loop_start and loop_end, around a body that retires `counts`. */
-static struct probe loop_around(enum arch arch, const int8_t *counts)
-{
-	struct probe loop = *probe_find(arch, "countdown");
-
-	loop.text = NULL;
-	loop.mix.once[CLASS_PLAIN] += arch_info[arch]->loop_setup;
-	loop.mix.once[FEATURE_LOAD]++;
-	for_each_feature(feature)
-		loop.mix.each[feature] += counts ? counts[feature] : 0;
-	return loop;
-}
-
 /* The report gives only the name. */
-static bool find_loop(struct recipe *recipe, struct error *error)
+static bool find_loop(struct recipe *recipe, const struct probe *ran, struct error *error)
 {
-	const struct probe *ran = recipe->series->probe;
 	enum arch arch = recipe->evidence->machine.arch;
-	const struct probe *probe = probe_find(arch, ran->name);
-	const struct form *form = ran->count == 1 ? form_find(arch, ran->name) : NULL;
+	const struct probe *probe = probe_is_unproven(ran) ? NULL : probe_find(arch, ran->name);
+	const struct form *form = ran->count ? form_find(arch, ran->name) : NULL;
 
 	if (ran->count > 1)
 		return error_set(error, "it shows in a batch of instructions, which could not be "
 					"narrowed to one");
-	recipe->is_body = ran->count || ran->body_size;
-	if (ran->count ? !form : !probe && !ran->body_size)
+	if (!probe && !form && !ran->body_size)
 		return error_set(error, "this version of pmucheck has no loop called '%.100s'",
 				 ran->name);
-	recipe->loop = recipe->is_body ? loop_around(arch, form ? form->counts : NULL) : *probe;
-	recipe->loop.name = ran->name;
-	if (form) {
-		recipe->loop.text = form_text(form);
-		recipe->loop.flags = form->flags;
-	}
+	recipe->loop = probe ? *probe
+			     : (struct probe){ ran->name, .mix = mix_around_body(arch),
+					       .body_size = MAX(ran->body_size, 1) };
+	if (!form)
+		return true;
+	recipe->loop.text = form_text(form);
+	recipe->loop.flags = form->flags;
+	for_each_feature(feature)
+		recipe->loop.mix.each[feature] += form->counts[feature];
 	return true;
 }
 
@@ -99,23 +88,48 @@ static const struct expectation *expectation_for(const struct grid *grid,
 	return NULL;
 }
 
+static int64_t reading_on_like_cpus(const struct grid *grid, const struct series *series)
+{
+	const struct series *others[MAX_COMPARED];
+	const struct grid *grids[MAX_COMPARED];
+	struct grid *const *member = grid->kind->members;
+	struct series highest = { 0 };
+
+	/* The grid of a finding may be a copy. */
+	while ((*member)->cpu != grid->cpu)
+		member++;
+	for (size_t i = same_series_on_like_cpus(*member, series, others, grids); i--;)
+		series_add(&highest, series_max(others[i]));
+
+	int64_t middle = highest.bin_count ? series_quantile(&highest, 499) : 0;
+
+	free(highest.bins);
+	return middle;
+}
+
 static bool try_series(struct recipe *recipe, const struct series *series, struct error *error)
 {
 	const struct way *way = way_for(recipe->finding, series);
+	const struct expectation *expectation = expectation_for(recipe->finding->example, series);
+	/* A number of samples is recorded without its probe. */
+	const struct probe *ran = way && way->make == samples_recipe && expectation
+					  ? expectation->first_probe
+					  : series->probe;
 
-	if (!way || !series->bin_count || !series->probe)
+	if (!way || !series->bin_count || !ran)
 		return false;
 	*recipe = (struct recipe){
 		.evidence = recipe->evidence,
 		.finding = recipe->finding,
 		.series = series,
-		.expectation = expectation_for(recipe->finding->example, series),
+		.expectation = expectation,
+		.on_like_cpus = reading_on_like_cpus(recipe->finding->example, series),
 		.conditions =
 			series->conditions | (recipe->finding->counters ? WITH(EACH_COUNTER) : 0),
 		.iterations = series->iterations,
 		.period = series->period,
 	};
-	return find_loop(recipe, error) && way->make(recipe);
+	return find_loop(recipe, ran, error) && way->make(recipe);
 }
 
 /* Could it show the same problem as the series that the finding names, if that names one? */
@@ -126,6 +140,9 @@ static bool is_related(const struct finding *finding, const struct series *serie
 		finding->event ? core_event_named(&finding->example->kind->core, finding->event)
 			       : NULL;
 
+	/* Only the judge knows whether like CPUs count the same there. */
+	if (probe_is_unproven(series->probe) && !judged_of(finding, series)->wrong)
+		return false;
 	if (named)
 		return series->role == named->role && series->conditions == named->conditions &&
 		       series->trial == named->trial && series->slot == named->slot &&

@@ -10,10 +10,16 @@ struct recipe {
 	const struct series *series;	       /* of the finding's example, which it repeats */
 	const struct expectation *expectation; /* NULL if the event is not one of the core's */
 
+	/* The middle one of the like CPUs' highest readings in that experiment; or 0. */
+	int64_t on_like_cpus;
+
 	const char *words;   /* which parts of the templates it takes: "kind=count with=timer" */
 	uint32_t conditions; /* more of them */
-	struct probe loop;   /* ours, and not the report's. The user's own has no text */
-	bool is_body;	     /* its text goes between the architecture's loop_start and loop_end */
+	/*
+	 * Ours, and not the report's. With a body_size, its text goes between the architecture's
+	 * loop_start and loop_end. The user's own has no text.
+	 */
+	struct probe loop;
 	int64_t iterations, period;
 	struct range expected; /* MAX_READING for no ceiling */
 	const char *reason;    /* for that range */
@@ -38,6 +44,12 @@ void recipe_write(FILE *out, const struct recipe *recipe, const char *own_text);
  * if the readings of that series would pass it.
  */
 typedef bool recipe_kind(struct recipe *recipe);
+
+static inline const struct judged *judged_of(const struct finding *finding,
+					     const struct series *series)
+{
+	return &finding->example->judged[series - finding->example->record->series];
+}
 
 /* counts.c */
 recipe_kind count_recipe, stopped_recipe, spec_lock_map_recipe, cycles_recipe, kernel_mode_recipe,

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import unittest
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
@@ -101,14 +102,16 @@ class Run:
         return "\n".join(["", *lines, self.errors])
 
 
-def boot(machine: str, options: list[str], commands: dict[str, str]) -> dict[str, Run]:
+def boot(
+    machine: str, options: list[str], commands: dict[str, str], more: Sequence[Path] = ()
+) -> dict[str, Run]:
     programs = X86_PROGRAMS if KINDS[machine] == "x86_64" else ARM64_PROGRAMS
     with tempfile.TemporaryDirectory() as scratch:
         # In a file, since a few hundred commands outgrow an argument.
         steps = Path(scratch, "steps")
         steps.write_text("".join(f"step {name} {quote(text)}\n" for name, text in commands.items()))
         options = [*options, "--timeout", str(900 + 10 * len(commands)), "--save", scratch]
-        files = [steps, RACE, *(BUILD / name for name in programs)]
+        files = [steps, RACE, *more, *(BUILD / name for name in programs)]
         script = f"{PROLOGUE}. /bin/steps"
         done = subprocess.run([BOOT, *options, script, *files], stdout=subprocess.PIPE, check=False)
         if done.returncode:
@@ -125,6 +128,8 @@ class Machine(unittest.TestCase):
     machine: ClassVar[str] = ""
     options: ClassVar[str] = ""
     commands: ClassVar[dict[str, str]]
+    # For /bin, besides the usual programs.
+    files: ClassVar[Sequence[Path]] = ()
     kernels: ClassVar[tuple[str, ...]] = ("6.1", "6.12")
     # Those of the kernels that the quick matrix boots.
     quick: ClassVar[tuple[str, ...]] = ("6.12",)
@@ -138,7 +143,7 @@ class Machine(unittest.TestCase):
         options = ["--machine", cls.machine] if cls.machine else []
         options += ["--kernel", cls.kernel, *split(cls.options)]
         start = time.monotonic()
-        cls.runs = boot(cls.machine, options, {"release": "uname -r", **cls.commands})
+        cls.runs = boot(cls.machine, options, {"release": "uname -r", **cls.commands}, cls.files)
         release, seconds = cls.runs["release"].output.strip(), time.monotonic() - start
         print(f"\nboot {join(options)}: Linux {release}, {seconds:.0f} s", file=sys.stderr)
         folder = os.environ.get("PMUCHECK_KEEP_REPORTS")

@@ -113,6 +113,7 @@ const struct arch_info aarch64_info = {
 	.loop_end = ".Lpmucheck_end:\nsubs x20, x20, 1\nb.ne .Lpmucheck_loop\nstr x19, [x19]\nret "
 		    "x22\n",
 	.loop_setup = 24,
+	.scratch_register = "x14",
 	.compare_branches = true,
 	.nmi_parameter = "irqchip.gicv3_pseudo_nmi=",
 	/* A Cortex-A72 under KVM lacks only the first. */

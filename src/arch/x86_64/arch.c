@@ -127,6 +127,7 @@ const struct arch_info x86_64_info = {
 	.loop_end = ".Lpmucheck_end:\n.att_syntax\ndec %r12\njnz .Lpmucheck_loop\nmov %r15, "
 		    "(%r15)\nret\n",
 	.loop_setup = 28,
+	.scratch_register = "%r14",
 	/* USR, OS, INT and EN. rr's encodings carry some of them. */
 	.kernel_config_bits = UINT64_C(0x530000),
 	.fixed_counter_index = UINT32_C(0x40000000),
