@@ -50,6 +50,7 @@ include docs/Makemodule.am
 include tests/unit/Makemodule.am
 include tests/fuzz/Makemodule.am
 include src/reproduce/Makemodule.am
+include tests/reproduce/Makemodule.am
 
 tally = $(top_srcdir)/build-aux/tally $(TEST_LOGS)
 

@@ -1,5 +1,6 @@
 /* One finding in words. */
 #include "report/summary.h"
+#include "reproduce/recipe.h"
 
 #define INDENT "      "
 
@@ -24,6 +25,29 @@ enum depth depth_below(const struct finding *above, const struct finding *findin
 {
 	return above && text_equal(above->remedy, finding->remedy) ? DEPTH_SAME_REMEDY
 								   : DEPTH_REMEDY;
+}
+
+/* --cpus can pick it only on a CPU where no other finding comes first. */
+static bool is_reproduced(const struct verdict *verdict, const struct finding *finding,
+			  bool *needs_probe)
+{
+	BLOCK_ARENA(scratch);
+	struct error ignored = { 0 };
+	struct recipe recipe = { 0 };
+	bool found = recipe_choose(&recipe, verdict, finding->example->cpu->number, &ignored);
+
+	*needs_probe = !recipe.loop.text;
+	return found && recipe.finding == finding;
+}
+
+const char *reproducer_command(const struct verdict *verdict, const struct finding *finding)
+{
+	bool needs_probe;
+
+	if (finding_is_minor(finding) || !is_reproduced(verdict, finding, &needs_probe))
+		return NULL;
+	return textf("pmucheck reproduce REPORT.json --cpus %d%s -o fault.c",
+		     finding->example->cpu->number, needs_probe ? " --probe FILE" : "");
 }
 
 void print_finding(const struct view *view, const struct finding *finding, enum depth depth)

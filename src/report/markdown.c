@@ -147,6 +147,16 @@ static void print_items(FILE *out, const char *lines)
 			fprintf(out, "- %s\n", line);
 }
 
+static void print_first_reproducer(FILE *out, const struct verdict *verdict)
+{
+	const char *command = NULL;
+
+	for (size_t i = 0; !command && i < verdict->findings.count; i++)
+		command = reproducer_command(verdict, &verdict->findings.items[i]);
+	if (command)
+		fprintf(out, "- For a C program that repeats it: `%s`\n", command);
+}
+
 void render_markdown(const struct view *view, const struct verdict *verdict)
 {
 	print_machine(view, verdict);
@@ -156,6 +166,7 @@ void render_markdown(const struct view *view, const struct verdict *verdict)
 	print_soak_and_change(view, verdict);
 	print_block(view, fitting_findings(view, verdict));
 	fputc('\n', view->out);
+	print_first_reproducer(view->out, verdict);
 	print_items(view->out, summary_count(verdict));
 	print_items(view->out, summary_coverage(verdict));
 	print_items(view->out, summary_rr(verdict));

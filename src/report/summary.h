@@ -46,6 +46,8 @@ enum depth {
 
 /* The whole finding, unless its remedy is that of `above`, which may be NULL. */
 enum depth depth_below(const struct finding *above, const struct finding *finding);
+/* The command that writes a C program for the finding; NULL if none does. */
+const char *reproducer_command(const struct verdict *verdict, const struct finding *finding);
 void print_finding(const struct view *view, const struct finding *finding, enum depth depth);
 
 /* A check is listed if it was selected, but for the baseline, which is part of the others. */

@@ -52,6 +52,7 @@ static void print_findings(const struct view *view, const struct verdict *verdic
 	for_each_finding(finding, &verdict->findings) {
 		bool brief = finding_is_minor(finding) && finding->cause->brief && !view->verbose &&
 			     verdict_of(verdict, finding->example) == OUTCOME_PASS;
+		const char *command = reproducer_command(verdict, finding);
 
 		/* The closing line says as much. */
 		if (finding->cause->code == CAUSE_RR_NOT_CHECKED)
@@ -59,6 +60,8 @@ static void print_findings(const struct view *view, const struct verdict *verdic
 		if (!after_brief || !brief)
 			fputc('\n', view->out);
 		print_finding(view, finding, brief ? DEPTH_TITLE : depth_below(above, finding));
+		if (command)
+			fprintf(view->out, "      In C: %s\n", command);
 		above = brief ? NULL : finding;
 		after_brief = brief;
 	}

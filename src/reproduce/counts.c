@@ -6,6 +6,7 @@
 #include "reproduce/recipe.h"
 
 /* How many tries to make, and how many instructions they may take in all. */
+#define FEWEST_TRIES 5
 #define STEADY_TRIES 100
 #define STEADY_BUDGET 20000000
 #define RARE_TRIES 100000
@@ -13,6 +14,8 @@
 /* A fault that comes and goes gets time to strike so often, at the rate in the report. */
 #define STRIKES 20
 #define MOST_TRIES 1000000000
+/* So many windows, all wrong, are no accident. */
+#define STEADY_WINDOWS 8
 #define CHAIN_ITERATIONS 100000
 
 /* Roughly, in instructions. */
@@ -28,7 +31,23 @@ static int64_t cost_of_try(const struct recipe *recipe)
 
 static bool is_steady(const struct recipe *recipe, int64_t wrong)
 {
-	return !recipe->finding->intermittent && wrong == series_times(recipe->series);
+	return wrong == series_times(recipe->series) &&
+	       (!recipe->finding->intermittent || wrong >= STEADY_WINDOWS);
+}
+
+/* How many windows there were for each wrong one. A soak keeps only a tally of the right ones. */
+static int64_t rarity(const struct recipe *recipe, int64_t wrong)
+{
+	const struct series *series = recipe->series;
+	struct record same = record_of_check(recipe->finding->example->record, series->check);
+	int64_t rarity = series_times(series) / wrong;
+
+	for_each_series(tally, &same)
+		if (tally->trial == TRIAL_DRAWN && tally->role == series->role &&
+		    !(tally->conditions & ~series->conditions) && series_moved(tally))
+			rarity = MAX(rarity,
+				     series_times(tally) / tally->bins[tally->bin_count - 1].times);
+	return rarity;
 }
 
 /* `wrong` is the number of the series' windows that are. A tenth of the tries is no steady fault.
@@ -40,11 +59,11 @@ static bool choose_tries(struct recipe *recipe, int64_t wrong, bool steady)
 	if (!wrong)
 		return false;
 	if (steady)
-		recipe->tries = MIN(STEADY_BUDGET / cost | 1, STEADY_TRIES);
+		recipe->tries = MAX(MIN(STEADY_BUDGET / cost, STEADY_TRIES),
+				    cost < RARE_BUDGET ? FEWEST_TRIES : 1);
 	else
-		recipe->tries =
-			MAX(MIN(RARE_BUDGET / cost, RARE_TRIES),
-			    MIN(STRIKES * series_times(recipe->series) / wrong, MOST_TRIES));
+		recipe->tries = MAX(MIN(RARE_BUDGET / cost, RARE_TRIES),
+				    MIN(STRIKES * rarity(recipe, wrong), MOST_TRIES));
 	recipe->tolerated = steady ? recipe->tries / 10 : 0;
 	return true;
 }
@@ -327,7 +346,8 @@ bool kernel_mode_recipe(struct recipe *recipe)
 		recipe->conditions |= WITH(EACH_COUNTER);
 	if (calls)
 		return bounds_recipe(recipe, (struct range){ calls, MAX_READING },
-				     "the kernel runs for each system call");
+				     "the kernel runs for each system call") &&
+		       choose_tries(recipe, 1, true);
 	/* Does the count grow with the loop? The shorter runs come just before this one. */
 	const struct series *shorter = recipe->series - 1;
 

@@ -28,7 +28,7 @@ static bool allow_skid(struct recipe *recipe, int64_t skid, int64_t wrong, int64
 
 	RECIPE_TAKES(recipe, "kind=overflow");
 	recipe->expected = (struct range){ recipe->period, whole };
-	recipe->iterations = 2 * whole / rate;
+	recipe->iterations = (whole + whole / 4) / rate;
 	recipe->tries = steady ? STEADY_TRIES : MIN(STRIKES * trials / MAX(wrong, 1), MOST_TRIES);
 	recipe->tolerated = steady ? STEADY_TRIES / 2 : 0;
 	return recipe->period;

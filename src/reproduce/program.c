@@ -43,6 +43,18 @@ static uint64_t config1_of(const struct recipe *recipe)
 	return takes(recipe->words, "kind=user-read") ? pmu_user_access(pmu) : 0;
 }
 
+/*
+ * A PMU's name and number differ between machines. Unless another PMU has claimed raw events, the
+ * kernel gives them to the one that covers the CPU.
+ */
+static bool needs_own_type(const struct recipe *recipe)
+{
+	for_each_pmu(pmu, &recipe->evidence->machine)
+		if (pmu->type == PERF_TYPE_RAW && pmu != recipe->finding->example->cpu->pmu)
+			return !takes(recipe->words, "with=generic");
+	return false;
+}
+
 static bool uses_scratch(const struct recipe *recipe)
 {
 	return !recipe->loop.text ||
@@ -54,13 +66,11 @@ static const char *words_of(const struct recipe *recipe)
 {
 	const struct series *series = recipe->series;
 	const struct grid *grid = recipe->finding->example;
-	const struct pmu *pmu = grid->cpu->pmu;
 	const struct {
 		bool holds;
 		const char *word;
 	} facts[] = {
-		{ pmu && pmu->type != PERF_TYPE_RAW && !takes(recipe->words, "with=generic"),
-		  "with=own-type" },
+		{ needs_own_type(recipe), "with=own-type" },
 		{ series->role == ROLE_NONE || series->role != grid->kind->core.ticks,
 		  "with=exclude-hv" },
 		{ series->encoding.subtract && takes(recipe->words, "kind=count"),

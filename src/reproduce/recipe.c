@@ -129,7 +129,7 @@ static bool try_series(struct recipe *recipe, const struct series *series, struc
 		.iterations = series->iterations,
 		.period = series->period,
 	};
-	return find_loop(recipe, ran, error) && way->make(recipe);
+	return find_loop(recipe, ran, error) && way->make(recipe) && recipe->iterations > 0;
 }
 
 /* Could it show the same problem as the series that the finding names, if that names one? */
