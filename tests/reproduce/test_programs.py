@@ -1,5 +1,6 @@
 """`pmucheck reproduce` on the model's reports: what it writes compiles, and what it refuses."""
 
+import json
 import os
 import re
 import shutil
@@ -51,9 +52,10 @@ def code_of(source: str) -> str:
 
 class Programs(Case):
     def report(self, machine: str, options: str = "") -> Json:
-        run = self.on(machine, *options.split(), "--format", "json")
-        self.write("report.json", run.json)
-        return run.json
+        text, _ = self.start(machine, *options.split(), "--format", "json").communicate()
+        Path("report.json").write_bytes(text)
+        report: Json = json.loads(text)
+        return report
 
     def reproduce(self, *options: str) -> Run:
         return self.host("reproduce", "report.json", *options)
