@@ -114,6 +114,7 @@ const struct arch_info aarch64_info = {
 		    "x22\n",
 	.loop_setup = 24,
 	.scratch_register = "x14",
+	.forms_loop = { "ldr x", "blr ", "cmp x", "b.ne ", "subs x", "ret", "mov x" },
 	.compare_branches = true,
 	.nmi_parameter = "irqchip.gicv3_pseudo_nmi=",
 	/* A Cortex-A72 under KVM lacks only the first. */
