@@ -36,6 +36,7 @@ struct arch_info {
 	 */
 	const char *loop_start, *loop_end;
 	int loop_setup;
+	const char *scratch_register; /* that points to the scratch memory there */
 	/* How the names of the forms start whose instructions forms_loop has itself. */
 	const char *forms_loop[7];
 
@@ -67,5 +68,8 @@ struct arch_info {
 
 extern const struct arch_info x86_64_info, aarch64_info;
 extern const struct arch_info *const arch_info[ARCH_COUNT];
+
+/* What a window of loop_start and loop_end retires, without the body. */
+struct mix mix_around_body(enum arch arch);
 
 #endif
