@@ -39,5 +39,11 @@
 
 /* The dependent integer multiplications in one iteration of `multiply-chain`. */
 #define PROBE_CHAIN_LENGTH 8
+/* Bytes from the start of `lone-branch` to its branch. */
+#define PROBE_LONE_BRANCH 64
+/* `branch-ring` has so many blocks of so many bytes, each with its branch so far in. */
+#define PROBE_RING_BLOCKS 8
+#define PROBE_RING_BLOCK 16
+#define PROBE_RING_BRANCH 4
 
 #endif

@@ -19,6 +19,7 @@
 #define WINDOW_SINK 576
 #define WINDOW_FORMS 832
 #define WINDOW_SCRATCH 848
+#define WINDOW_SEED 856
 #define WINDOW_READ_SIZE 72
 /* CLONE_VM and CLONE_VFORK */
 #define WINDOW_VFORK 0x4100
@@ -68,6 +69,7 @@ struct window {
 	char sink[256];		       /* and stores here */
 	const char *const *forms, *const *forms_end; /* the subroutines that forms_loop calls */
 	char *scratch;
+	uint64_t seed; /* of `random-branch`; or the offset at which `pointer-chase` starts */
 };
 
 #define WINDOW_FIELD(field, offset)                                                                \
@@ -88,6 +90,7 @@ WINDOW_FIELD(source, WINDOW_SOURCE);
 WINDOW_FIELD(sink, WINDOW_SINK);
 WINDOW_FIELD(forms, WINDOW_FORMS);
 WINDOW_FIELD(scratch, WINDOW_SCRATCH);
+WINDOW_FIELD(seed, WINDOW_SEED);
 
 /* read(), the probe, read(). */
 void window_run(struct window *window);

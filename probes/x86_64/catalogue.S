@@ -31,6 +31,7 @@
 #include "branch-chain.inc"
 #include "untaken-chain.inc"
 #include "multiply-chain.inc"
+#include "uses.inc"
 #include "memory.inc"
 #include "float.inc"
 	end_catalogue

@@ -142,6 +142,7 @@ static void measure_events(struct cpu_run *run)
 			probes_look_into(run, expectation);
 		}
 	}
+	generic_events_take(run);
 }
 
 static void evaluate_events(struct evaluation *evaluation)
@@ -151,9 +152,12 @@ static void evaluate_events(struct evaluation *evaluation)
 }
 
 const struct check_info events_check = {
-	.summary = "calls, returns, loads, stores and FLOPs",
+	.summary = "calls, returns, loads, stores, FLOPs, and perf's generic events",
 	.level = LEVEL_FULL,
 	.roles = FURTHER_ROLE_BITS,
 	.measure = measure_events,
 	.evaluate = evaluate_events,
+	.row = generic_rows,
+	.row_count = GENERIC_ROWS,
+	.evaluate_row = generic_event_evaluate,
 };

@@ -3,6 +3,7 @@
 #define PMUCHECK_EVIDENCE_CHECKS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Identifier, prefix of its descriptor, name. In running order. */
@@ -29,6 +30,14 @@
 	X(PRIVILEGE, privilege, "privilege") \
 	X(SYSTEM_WIDE, system_wide, "system-wide") \
 	X(SAMPLING, sampling, "sampling") \
+	X(GROUPS, groups, "groups") \
+	X(CHILD_TASKS, child_tasks, "child-tasks") \
+	X(CGROUPS, cgroups, "cgroups") \
+	X(PRECISE_SAMPLING, precise_sampling, "precise-sampling") \
+	X(BRANCH_RECORDS, branch_records, "branch-records") \
+	X(BRANCH_MISSES, branch_misses, "branch-misses") \
+	X(CACHES, caches, "caches") \
+	X(TOP_DOWN, top_down, "top-down") \
 	X(COMBINATIONS, combinations, "combinations") \
 	X(SOAK, soak, "soak")
 /* clang-format on */
@@ -56,6 +65,14 @@ struct cell_choice;
 struct cpu_run;
 struct evaluation;
 struct event;
+struct evidence;
+struct grid;
+
+/* For a row of `pmucheck perf`. Either may be NULL. */
+struct use_advice {
+	const char *command; /* of perf, without the program that it is to run */
+	const char *fact;    /* a sentence on a limit that holds here */
+};
 
 struct check_info {
 	const char *summary;
@@ -72,7 +89,10 @@ struct check_info {
 	void (*evaluate)(struct evaluation *evaluation);
 	/* The same for a cell that the check has on every CPU, in a row that is no event. */
 	const struct event *row;
+	size_t row_count; /* if there are several such rows */
 	void (*evaluate_row)(struct evaluation *evaluation);
+	/* If a use of perf rests on the check: what works on this CPU. */
+	struct use_advice (*advise)(const struct evidence *evidence, const struct grid *grid);
 };
 
 /* A CHECK_BIT for each check of this level or a quicker one. */

@@ -23,6 +23,7 @@ struct request {
 	uint32_t skipped;	   /* by --skip, so that no other check tries their conditions */
 	bool strict;
 	bool ticks_only;    /* count only the event that rr would */
+	bool for_perf;	    /* the answer is by use of perf, and says nothing of rr */
 	bool baseline_only; /* for `discover`, which only asks what keeps a CPU from counting */
 	struct overrides overrides;
 	struct user_table tables[MAX_USER_TABLES];

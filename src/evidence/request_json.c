@@ -20,6 +20,7 @@ json_t *request_write(const struct request *request)
 			   { "required_roles", json_chosen(role_names, overrides->required) },
 			   { "strict", json_boolean(request->strict) },
 			   { "ticks_only", json_boolean(request->ticks_only) },
+			   { "perf", request->for_perf ? json_true() : NULL },
 			   { "core", json_text(overrides->core) }, { "events", events },
 			   { "tables", tables }, { "probe", own_probe_write(&request->probe) },
 			   { "rr_version", json_text(request->rr_version) },
@@ -73,6 +74,7 @@ void request_read(struct field field, struct request *request)
 					  CHECK_TOTAL);
 	request->strict = field_flag(field_of(&field, "strict"));
 	request->ticks_only = field_flag(field_of(&field, "ticks_only"));
+	request->for_perf = field_flag(field_of(&field, "perf"));
 	read_overrides(&field, &request->overrides);
 	read_tables(field_of(&field, "tables"), request);
 	own_probe_read(field_of(&field, "probe"), &request->probe);

@@ -5,7 +5,9 @@
 #ifndef PMUCHECK_EVIDENCE_TRIALS_H
 #define PMUCHECK_EVIDENCE_TRIALS_H
 
+#include "evidence/sampling_trials.h"
 #include "evidence/space.h"
+#include "evidence/task_trials.h"
 
 /* Unless its comment says otherwise, a reading is the event's count over one window. */
 /* clang-format off */
@@ -67,6 +69,17 @@
 	X(SAMPLED, "sampled", .implies = WITH(RING), .words = "while sampling") \
 	X(SAMPLES, "samples") /* how many arrived */ \
 	X(SAMPLES_IN_PROBE, "samples-in-probe") \
+	/* The generic events, branch-misses and caches. A chase's bytes are its period. */ \
+	X(GENERIC, "generic") \
+	X(PREDICTABLE, "predictable") \
+	X(RANDOM, "random") \
+	X(FITS, "fits") \
+	X(EXCEEDS, "exceeds") \
+	/* top-down: thousandths of the slots that retire (slot 0), wait (1), and are in any part (2) */ \
+	X(RETIRING, "retiring") \
+	X(WAITING, "waiting") \
+	TASK_TRIALS(X) \
+	SAMPLING_TRIALS(X) \
 	/* soak */ \
 	X(REPEATED, "repeated") \
 	X(DRAWN, "drawn") /* for each window or overflow under a condition, 1 if it was wrong */ \

@@ -160,6 +160,17 @@ void pmu_listed_events(const struct pmu *pmu, struct properties *events);
 /* The config1 that asks for user-space access, where the PMU needs asking. */
 uint64_t pmu_user_access(const struct pmu *pmu);
 
+/* caches.c */
+enum working_set {
+	NO_SET,
+	WITHIN_FIRST_LEVEL,
+	WITHIN_LAST_LEVEL,
+	BEYOND_CACHES, /* and beyond the TLBs */
+};
+
+/* A power of two; or 0 if that would take too much memory. */
+size_t working_set_bytes(int cpu, enum working_set set);
+
 /* terms.c: events as perf's terms, "event=0xc4,umask=0x11,inv", encoded by a PMU's format/. */
 /* The fields config, config1, config2 and config3 of perf_event_attr. */
 #define CONFIG_FIELDS 4

@@ -24,6 +24,18 @@ static void describe_pmu(const char *device, struct properties *sysfs)
 		"events/branch-instructions",
 		"events/br_retired",
 		"events/br_mis_pred",
+		"events/slots",
+		"events/topdown-retiring",
+		"events/topdown-be-bound",
+		"events/topdown-fe-bound",
+		"events/topdown-bad-spec",
+		"events/topdown-slots-retired",
+		"events/topdown-slots-issued",
+		"events/topdown-fetch-bubbles",
+		"events/stall_slot",
+		"events/stall_slot_backend",
+		"events/stall_slot_frontend",
+		"events/branch-brs",
 	};
 	static const char *const folders[] = { "format", "caps" };
 	struct lines names;

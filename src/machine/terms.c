@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "arch/arch.h"
+#include "tables/generic.h"
 
 #define MAX_TERM 96
 /* Formats and named events are parsed for every CPU, and a report can hold any text for them. */
@@ -104,7 +105,7 @@ void pmu_finish(struct pmu *pmu)
 
 uint64_t pmu_dropped_bits(const struct pmu *pmu, enum arch arch, uint64_t config)
 {
-	if (!pmu || !pmu->config_bits)
+	if (!pmu || !pmu->config_bits || generic_name(config))
 		return 0;
 	return config & ~pmu->config_bits & ~arch_info[arch]->kernel_config_bits;
 }

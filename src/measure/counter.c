@@ -1,4 +1,5 @@
 #include "measure/counter.h"
+#include "tables/generic.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
@@ -36,7 +37,7 @@ struct counter counter_raw(struct cpu_run *run, enum role role, struct encoding 
 {
 	const struct pmu *pmu = run->cpu->pmu;
 
-	return (struct counter){
+	struct counter counter = {
 		.run = run,
 		.label = { .check = run->check,
 			   .role = role,
@@ -54,6 +55,9 @@ struct counter counter_raw(struct cpu_run *run, enum role role, struct encoding 
 			  .exclude_hv = role == ROLE_NONE || role != run->core.ticks },
 		.experiment = plain_window,
 	};
+
+	generic_resolve(&counter.attr.type, &counter.attr.members[0].config);
+	return counter;
 }
 
 struct counter counter_of(struct cpu_run *run, const struct expectation *expectation,

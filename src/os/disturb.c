@@ -35,6 +35,7 @@ static struct window *window_prepare(int fd, const struct os_run *run)
 	if (run->probe->forms || run->probe->body_size)
 		window->scratch = scratch_reset();
 	window->fd = fd;
+	window->seed = run->seed;
 	window->results[0] = window->results[1] = 0;
 	window->page = &resident_page;
 	window->calls[0].number = window->calls[1].number = SYS_getppid;
@@ -170,6 +171,8 @@ int disturb_run(const struct os_event *event, const struct os_run *run, window_b
 				 result };
 
 	*result = (struct os_window){ 0 };
+	if (run->bytes && chase_prepare(job.window, run->bytes))
+		return -ENOMEM;
 	switch (run->disturbance) {
 	case OS_INTERRUPTS:
 		return run_interrupted(&job);

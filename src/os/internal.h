@@ -43,6 +43,9 @@ void event_unmap(void *page, size_t data_pages);
 int event_signal_thread(int fd);
 int event_decode(const struct group_reading *raw, int64_t size, struct os_reading *reading);
 
+/* chase.c */
+int chase_prepare(struct window *window, size_t bytes);
+
 /* scratch.c */
 /* The thread's scratch memory, as a window must find it. */
 char *scratch_reset(void);

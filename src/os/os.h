@@ -210,6 +210,8 @@ struct os_run {
 	uint64_t iterations;
 	enum os_disturbance disturbance;
 	int other_cpu;
+	uint64_t seed; /* with `random-branch` */
+	size_t bytes;  /* with `pointer-chase`: its working set, a power of two */
 	bool in_child; /* os_window: a child runs the probe, and an event with `inherit` counts it
 			*/
 };

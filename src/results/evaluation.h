@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 
+#include "expect/law.h"
 #include "results/grid.h"
 #include "results/words.h"
 
@@ -104,6 +105,31 @@ bool user_reads_are_off(const struct evaluation *evaluation, const struct series
 void check_unproven(struct evaluation *evaluation, const struct expectation *expectation,
 		    const struct series *series, double preferred);
 void note_trapped_form(struct evaluation *evaluation, const struct series *series);
+
+/* laws.c: the checks of what perf can be trusted for. */
+
+/* "{subject} is too high {where}. It was 90% of {of}." */
+struct law_claim {
+	const struct law *law;
+	double whole; /* that the readings are shares of */
+	const char *subject, *where, *of;
+	enum cause_id cause; /* if a like CPU keeps the law and this one clearly does not */
+	bool is_event;	     /* so that it is unavailable if it reads 0 on all like CPUs */
+};
+
+/* The series has a reading for each attempt, and the best counts. */
+void check_law(struct evaluation *evaluation, const struct series *series, struct law_claim claim);
+/* The machine lacks a feature. `condition` chooses among the remedies. */
+void found_absent(struct evaluation *evaluation, const char *headline, const char *condition);
+/* As require_series, but a feature that is not offered or not permitted is only unavailable. */
+bool require_feature(struct evaluation *evaluation, const struct series *series, const char *name);
+
+/* checks/generic.c: the rows that `events` has for the kernel's generic events. */
+#define GENERIC_ROWS 3
+extern const struct event generic_rows[GENERIC_ROWS];
+void generic_events_take(struct cpu_run *run);
+void generic_event_evaluate(struct evaluation *evaluation);
+struct use_advice generic_events_advise(const struct grid *grid, enum check check);
 
 /* overflows.c: the cell's overflow trials. */
 void check_overflows(struct evaluation *evaluation);

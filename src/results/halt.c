@@ -255,7 +255,8 @@ struct draft no_room_draft(const struct evaluation *evaluation, const struct ser
 
 struct draft not_permitted_draft(const struct evaluation *evaluation)
 {
-	bool cpu_wide = runs_check(&evaluation->evidence->request, CHECK_SYSTEM_WIDE);
+	bool cpu_wide = evaluation->evidence->request.checks &
+			(CHECK_BIT(CHECK_SYSTEM_WIDE) | CHECK_BIT(CHECK_CGROUPS));
 
 	return (struct draft){ .result = RESULT_UNAVAILABLE,
 			       MACHINE_DRAFT(

@@ -31,7 +31,11 @@ enum outcome cell_outcome(const struct cell *cell, const struct request *request
 
 	if (cell->result == RESULT_NOT_APPLICABLE)
 		return cell->inspected ? OUTCOME_PASS : OUTCOME_SKIPPED;
-	if (cell->result >= RESULT_UNMEASURED || request->strict || cell_is_required(cell, request))
+	/* Only `perf` asks about the features that many machines lack. */
+	bool strict = request->strict && (request->for_perf || !cell->event->optional ||
+					  cell->result != RESULT_UNAVAILABLE);
+
+	if (cell->result >= RESULT_UNMEASURED || strict || cell_is_required(cell, request))
 		return strictly[cell->result];
 	return cell->counted ? OUTCOME_PASS : OUTCOME_SKIPPED;
 }

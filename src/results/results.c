@@ -214,8 +214,11 @@ static void evaluate_grid(struct grid *grid, struct evaluation evaluation)
 	for_each_check(check) {
 		const struct check_info *info = check_info[check];
 
-		if (info->row && runs_check(&evaluation.evidence->request, check))
-			add_cell(evaluation, grid, info->row, check, info->evaluate_row);
+		for (size_t i = 0; info->row && i < MAX(info->row_count, 1); i++)
+			if (runs_check(&evaluation.evidence->request, check) &&
+			    !(info->row[i].optional && evaluation.evidence->as_saved))
+				add_cell(evaluation, grid, &info->row[i], check,
+					 info->evaluate_row);
 		for (size_t i = 0; i < core->count; i++)
 			if (cells.checks[i] & CHECK_BIT(check))
 				add_cell(evaluation, grid, &core->events[i], check, info->evaluate);

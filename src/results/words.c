@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "arch/arch.h"
 #include "results/words.h"
@@ -85,6 +86,17 @@ const char *counter_words(enum arch arch, uint32_t index)
 	if (fixed && index > fixed)
 		return textf("fixed counter %" PRIu32, index - fixed - 1);
 	return textf("counter %" PRIu32, index - 1);
+}
+
+const char *perf_event_words(const struct machine *machine, const struct pmu *pmu, const char *name,
+			     const char *modifiers)
+{
+	/* A report may hold any text, and this goes into a command. */
+	static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789_";
+
+	if (machine->pmu_count < 2 || !pmu)
+		return textf("%s:%s", name, modifiers);
+	return textf("%.*s/%s/%s", (int)strspn(pmu->name, letters), pmu->name, name, modifiers);
 }
 
 struct draft erratum_draft(const struct event *event)

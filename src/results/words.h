@@ -18,6 +18,9 @@ int error_power(const struct comparison *comparison);
 const char *conditions_words(uint32_t conditions);
 /* "counter 3" or "fixed counter 0", from the `index` on an event's page. */
 const char *counter_words(enum arch arch, uint32_t index);
+/* An event as perf takes it: "slots:u", or with several PMUs "cpu_core/slots/u". */
+const char *perf_event_words(const struct machine *machine, const struct pmu *pmu, const char *name,
+			     const char *modifiers);
 /* That the event has a known erratum. */
 struct draft erratum_draft(const struct event *event);
 

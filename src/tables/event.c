@@ -1,5 +1,6 @@
 #include "tables/event.h"
 #include "base/version.h"
+#include "tables/generic.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -139,6 +140,9 @@ static const char *parse_config(const char *text, uint64_t *config)
 {
 	char *end;
 
+	if (text_starts(text, GENERIC_PREFIX))
+		return (*config = generic_config(text + strlen(GENERIC_PREFIX))) ? strchr(text, 0)
+										 : NULL;
 	if (*text == 'r')
 		text++;
 	else if (strncasecmp(text, "0x", 2) != 0)
@@ -173,6 +177,8 @@ struct encoding encoding_read(struct field field)
 
 char *encoding_text(struct encoding encoding)
 {
+	if (!encoding.subtract && generic_name(encoding.config))
+		return textf(GENERIC_PREFIX "%s", generic_name(encoding.config));
 	if (encoding.subtract)
 		return textf("0x%02" PRIx64 "-0x%02" PRIx64, encoding.config, encoding.minus);
 	return textf("0x%02" PRIx64, encoding.config);

@@ -61,8 +61,10 @@ struct event {
 				 not */
 	int32_t needs_kernel; /* as from version_parse(), or 0 */
 	bool drafted;	      /* `discover` wrote its row */
-	bool overridden;      /* --event gave the encoding */
-	bool required;	      /* --event or --require named it */
+	bool optional;	 /* a row for a feature that many machines lack, so --strict does not demand
+			    it */
+	bool overridden; /* --event gave the encoding */
+	bool required;	 /* --event or --require named it */
 };
 
 extern const char *const standing_names[STANDING_COUNT];

@@ -1,13 +1,21 @@
 /* What each raw code counts on each CPU: meanings.tsv, operations.tsv and `event` statements. */
 #include "model.h"
 
+#include <linux/perf_event.h>
 #include <string.h>
 
 #define UNIT_MASK 0xff00
 
 static const char *const occurrence_names[OCCURRENCES] = {
-	[INTERRUPT] = "interrupt",   [EXCEPTION] = "exception", [LOCKED] = "locked",
-	[SPECULATED] = "speculated", [MULTIPLY] = "multiply",
+	[INTERRUPT] = "interrupt",
+	[EXCEPTION] = "exception",
+	[LOCKED] = "locked",
+	[SPECULATED] = "speculated",
+	[MULTIPLY] = "multiply",
+	[MISPREDICTION] = "misprediction",
+	[FIRST_LEVEL_MISS] = "l1-miss",
+	[LAST_LEVEL_MISS] = "llc-miss",
+	[TLB_MISS] = "tlb-miss",
 };
 
 const struct meaning *meaning_of(const struct core *core, uint64_t config)
@@ -32,6 +40,20 @@ static bool holds_on_this_kernel(const struct meaning *meaning)
 	       (!meaning->before || machine.version < meaning->before);
 }
 
+/* No core has these codes. They stand for whatever a driver maps perf's names to. */
+#define MISSES(code, occurrence)                                                                   \
+	{                                                                                          \
+		code, "misses", .weights[occurrence] = 1, .jitter = 40,                            \
+				.counters = GENERAL_COUNTERS                                       \
+	}
+static const struct meaning miss_events[] = {
+	MISSES(CODE_BRANCH_MISSES, MISPREDICTION),
+	MISSES(CODE_CACHE_MISSES, LAST_LEVEL_MISS),
+	MISSES(CODE_CACHE + PERF_COUNT_HW_CACHE_L1D, FIRST_LEVEL_MISS),
+	MISSES(CODE_CACHE + PERF_COUNT_HW_CACHE_LL, LAST_LEVEL_MISS),
+	MISSES(CODE_CACHE + PERF_COUNT_HW_CACHE_DTLB, TLB_MISS),
+};
+
 const struct meaning *meaning_on(int cpu, uint64_t config)
 {
 	for (size_t i = machine.custom_count; i--;) {
@@ -41,6 +63,9 @@ const struct meaning *meaning_on(int cpu, uint64_t config)
 		    cpuset_has(&custom->cpus, cpu) && holds_on_this_kernel(&custom->meaning))
 			return &custom->meaning;
 	}
+	for (size_t i = 0; i < LENGTH(miss_events); i++)
+		if (miss_events[i].config == config)
+			return &miss_events[i];
 	return meaning_of(machine.cpus[cpu].core, config);
 }
 

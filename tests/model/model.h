@@ -45,6 +45,10 @@ enum occurrence {
 	LOCKED,
 	SPECULATED, /* a locked instruction that went through SpecLockMap */
 	MULTIPLY,   /* of integers */
+	MISPREDICTION,
+	FIRST_LEVEL_MISS,
+	LAST_LEVEL_MISS,
+	TLB_MISS,
 	OCCURRENCES
 };
 
@@ -102,6 +106,11 @@ struct core {
 	struct meaning meanings[320];
 	size_t meaning_count;
 };
+
+#define CODE_BRANCH_MISSES 0xfe00
+#define CODE_CACHE_MISSES 0xfe01
+/* Plus the number of the cache: its load misses. */
+#define CODE_CACHE 0xfe10
 
 void meanings_load(void);
 const struct meaning *meaning_of(const struct core *core, uint64_t config);

@@ -58,9 +58,25 @@ static int64_t generic_code(const struct pmu *pmu, uint32_t id)
 		return code_for(pmu, "instructions");
 	case PERF_COUNT_HW_BRANCH_INSTRUCTIONS:
 		return generic_branches(pmu);
+	case PERF_COUNT_HW_BRANCH_MISSES:
+		return CODE_BRANCH_MISSES;
+	case PERF_COUNT_HW_CACHE_MISSES:
+		return pmu->driver == DRIVER_APPLE ? -ENOENT : CODE_CACHE_MISSES;
 	default:
 		return id < PERF_COUNT_HW_MAX ? -ENOENT : -EINVAL;
 	}
+}
+
+/* Only load misses. Linux maps none on Apple's cores, and none for the last level on AMD's. */
+static int64_t cache_code(const struct pmu *pmu, uint64_t config)
+{
+	uint64_t cache = config ^ PERF_COUNT_HW_CACHE_RESULT_MISS << 16;
+
+	if (pmu->driver == DRIVER_APPLE || cache > PERF_COUNT_HW_CACHE_DTLB ||
+	    cache == PERF_COUNT_HW_CACHE_L1I ||
+	    (cache == PERF_COUNT_HW_CACHE_LL && pmu->driver == DRIVER_AMD))
+		return -ENOENT;
+	return CODE_CACHE + (int64_t)cache;
 }
 
 static bool period_allowed(const struct event *event, uint64_t period)
@@ -73,8 +89,9 @@ static bool period_allowed(const struct event *event, uint64_t period)
 static int64_t member_code(const struct pmu *pmu, const struct os_attr *attr, size_t member)
 {
 	uint64_t config = attr->members[member].config;
-	int64_t code = attr->type == PERF_TYPE_HARDWARE ? generic_code(pmu, (uint32_t)config)
-							: (int64_t)(config & pmu->config_mask);
+	int64_t code = attr->type == PERF_TYPE_HARDWARE	  ? generic_code(pmu, (uint32_t)config)
+		       : attr->type == PERF_TYPE_HW_CACHE ? cache_code(pmu, config)
+							  : (int64_t)(config & pmu->config_mask);
 
 	return pmu->driver == DRIVER_PMUV3 && code == ARM_CHAIN ? -EINVAL : code;
 }
@@ -166,6 +183,7 @@ static int route(const struct thread *thread, struct event *event)
 		return offer(pmu, event);
 	switch (event->attr.type) {
 	case PERF_TYPE_HARDWARE:
+	case PERF_TYPE_HW_CACHE:
 		return route_generic(event);
 	case PERF_TYPE_RAW:
 		return offer_to_all(event);

@@ -59,6 +59,21 @@ static void work_out_stretch(struct stretch *stretch, const struct trace *trace,
 		stretch->when |= BIT(WHEN_LOCKED);
 }
 
+/* The share of a chase that is beyond so many bytes misses them. */
+static int64_t misses(const struct os_run *run, size_t reach)
+{
+	return run->bytes > reach ? (int64_t)(run->iterations * (run->bytes - reach) / run->bytes)
+				  : 0;
+}
+
+static void add_misses(struct stretch *stretch, const struct os_run *run)
+{
+	stretch->happened[MISPREDICTION] = run->seed ? (int64_t)run->iterations / 2 : 0;
+	stretch->happened[FIRST_LEVEL_MISS] = misses(run, 32 << 10);
+	stretch->happened[LAST_LEVEL_MISS] = misses(run, 8 << 20);
+	stretch->happened[TLB_MISS] = misses(run, 6 << 20);
+}
+
 /* A series repeats one run, so the last is kept. */
 void stretch_of_run(struct stretch *stretch, const struct os_run *run)
 {
@@ -73,6 +88,7 @@ void stretch_of_run(struct stretch *stretch, const struct os_run *run)
 	if (trace != last.trace || run->iterations != last.iterations)
 		work_out_stretch(&last, trace, run->iterations);
 	*stretch = last;
+	add_misses(stretch, run);
 }
 
 void window_mishaps(struct thread *thread, struct event *event)

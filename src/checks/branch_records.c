@@ -1,0 +1,12 @@
+/* branch-records */
+#include "measure/point.h"
+#include "results/evaluation.h"
+
+static void measure(struct cpu_run *run)
+{
+	(void)run;
+}
+
+const struct check_info branch_records_check = { .summary = "",
+						 .level = LEVEL_FULL,
+						 .measure = measure };

@@ -1,0 +1,12 @@
+/* child-tasks */
+#include "measure/point.h"
+#include "results/evaluation.h"
+
+static void measure(struct cpu_run *run)
+{
+	(void)run;
+}
+
+const struct check_info child_tasks_check = { .summary = "",
+					      .level = LEVEL_FULL,
+					      .measure = measure };

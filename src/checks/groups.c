@@ -1,0 +1,10 @@
+/* groups */
+#include "measure/point.h"
+#include "results/evaluation.h"
+
+static void measure(struct cpu_run *run)
+{
+	(void)run;
+}
+
+const struct check_info groups_check = { .summary = "", .level = LEVEL_FULL, .measure = measure };

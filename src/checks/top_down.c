@@ -1,0 +1,326 @@
+/* top-down: the parts add up to the slots, and a loop built to retire, or to wait, shows as such.
+ */
+#include <errno.h>
+#include <math.h>
+
+#include "measure/point.h"
+#include "results/evaluation.h"
+
+#define MOST_EVENTS 6
+#define ITERATIONS 20000
+#define THOUSAND 1000.0
+
+/* Each is a series' slot. */
+enum quantity {
+	RETIRING,
+	BACK_END,
+	ALL_PARTS,
+	QUANTITIES
+};
+
+/*
+ * The first event, times the width, gives the slots. A quantity is its first weight, plus the other
+ * events' shares of the slots times theirs. The first recipe that fits a core is used.
+ */
+static const struct recipe {
+	const char *core; /* NULL: any whose PMU lists the events */
+	int width;	  /* 0: that of caps/slots, or else as many as the parts add up to */
+	const char *events[MOST_EVENTS];
+	int8_t weights[QUANTITIES][MOST_EVENTS];
+} recipes[] = {
+#define INTEL_PARTS "topdown-retiring", "topdown-be-bound", "topdown-fe-bound", "topdown-bad-spec"
+#define INTEL_WEIGHTS                                                                              \
+	{                                                                                          \
+		{ 0, 1 }, { 0, 0, 1 },                                                             \
+		{                                                                                  \
+			0, 1, 1, 1, 1                                                              \
+		}                                                                                  \
+	}
+#define ZEN_EVENTS                                                                                 \
+	{                                                                                          \
+		"r76", "rc1", "r100001ea0", "r1000001a0", "r1000060a0", "r7aa"                     \
+	}
+#define ZEN_WEIGHTS                                                                                \
+	{                                                                                          \
+		{ 0, 1 }, { 0, 0, 1 },                                                             \
+		{                                                                                  \
+			0, 0, 1, 1, 1, 1                                                           \
+		}                                                                                  \
+	}
+	/* Linux: tools/perf/Documentation/topdown.txt */
+	{ NULL, 1, { "slots", INTEL_PARTS }, INTEL_WEIGHTS },
+	/* tools/perf/pmu-events/arch/x86: the metrics of alderlaken, sierraforest and skylake */
+	{ "gracemont", 5, { "cpu-cycles", INTEL_PARTS }, INTEL_WEIGHTS },
+	{ "crestmont", 6, { "cpu-cycles", INTEL_PARTS }, INTEL_WEIGHTS },
+	{ NULL, 0, { "cpu-cycles", INTEL_PARTS }, INTEL_WEIGHTS },
+#define OLDER_INTEL(core)                                                                          \
+	{                                                                                          \
+		core, 4,                                                                           \
+			{ "cpu-cycles", "topdown-slots-retired", "topdown-slots-issued",           \
+			  "topdown-fetch-bubbles" },                                               \
+		{                                                                                  \
+			{ 0, 1 },                                                                  \
+			{                                                                          \
+				1, 0, -1, -1                                                       \
+			}                                                                          \
+		}                                                                                  \
+	}
+	OLDER_INTEL("sandy-bridge"),
+	OLDER_INTEL("ivy-bridge"),
+	OLDER_INTEL("haswell"),
+	OLDER_INTEL("broadwell"),
+	OLDER_INTEL("skylake"),
+	/* amdzen4/pipeline.json and amdzen5/pipeline.json */
+	{ "zen4", 6, ZEN_EVENTS, ZEN_WEIGHTS },
+	{ "zen5", 8, ZEN_EVENTS, ZEN_WEIGHTS },
+	/* arm64/sbsa.json. A loop without mispredictions retires whatever is not stalled. */
+	{ NULL,
+	  0,
+	  { "cpu_cycles", "stall_slot", "stall_slot_backend", "stall_slot_frontend" },
+	  { { 1, -1 }, { 0, 0, 1 }, { 1, -1, 1, 1 } } },
+};
+
+/* docs/perf.md gives the source of each margin. */
+static const struct law much = { { 0.25, 1.15 }, { 0.1, 1.5 } },
+			most = { { 0.4, 1.15 }, { 0.2, 1.5 } },
+			little = { { -0.15, 0.15 }, { -0.5, 0.3 } },
+			not_all = { { -0.15, 0.75 }, { -0.5, 0.9 } },
+			all = { { 0.85, 1.15 }, { 0.75, 1.25 } };
+
+static const struct loop {
+	enum trial trial;
+	enum working_set set;
+	const char *probe, *where;
+	const struct law *laws[QUANTITIES];
+} loops[] = {
+	{ TRIAL_RETIRING,
+	  NO_SET,
+	  "lone-branch",
+	  "in a loop of independent additions",
+	  { &much, &not_all, &all } },
+	{ TRIAL_WAITING,
+	  BEYOND_CACHES,
+	  "pointer-chase",
+	  "in a loop that waits for memory",
+	  { &little, &most, &all } },
+};
+
+static const struct event slots_row = { .name = "slots", .role = ROLE_NONE, .optional = true };
+
+/* A recipe as it applies to one kind of core. */
+struct method {
+	const struct recipe *recipe;
+	uint64_t configs[MOST_EVENTS];
+	size_t count;
+	double width;
+};
+
+static bool find_config(const struct pmu *pmu, const char *name, uint64_t *config)
+{
+	struct encoding raw;
+
+	if (!encoding_parse(name, &raw))
+		return pmu_named_event(pmu, textf("events/%s", name), config);
+	*config = raw.config;
+	return pmu;
+}
+
+static struct method method_for(const struct cpu *cpu, const struct core_events *core)
+{
+	BLOCK_ARENA(scratch);
+	const char *slots = pmu_file(cpu->pmu, "caps/slots");
+
+	for_each_of(recipe, recipes) {
+		struct method method = { recipe, .width = recipe->width };
+
+		if (recipe->core && !(core->core && text_equal(recipe->core, core->core->name)))
+			continue;
+		while (method.count < MOST_EVENTS && recipe->events[method.count] &&
+		       find_config(cpu->pmu, recipe->events[method.count],
+				   &method.configs[method.count]))
+			method.count++;
+		if (!method.width && slots)
+			method.width = (double)(strtoul(slots, NULL, 0) % 256);
+		if ((method.count == MOST_EVENTS || !recipe->events[method.count]) &&
+		    (method.width || !recipe->weights[ALL_PARTS][0]))
+			return method;
+	}
+	return (struct method){ 0 };
+}
+
+/* Only independent events, against a known width, can fail to add up. */
+static bool has_quantity(const struct method *method, enum quantity quantity)
+{
+	return quantity != ALL_PARTS || (method->width && method->recipe->weights[ALL_PARTS][2]);
+}
+
+/* Each event runs beside the first alone, so that two free counters are enough. */
+static bool take_attempt(struct cpu_run *run, const struct method *method,
+			 const struct os_run *probe, struct series found[QUANTITIES])
+{
+	double sums[QUANTITIES] = { 0 };
+	struct taken taken;
+
+	for (size_t i = 1; i < method->count; i++) {
+		struct counter counter = counter_raw(
+			run, ROLE_NONE,
+			(struct encoding){ method->configs[0], method->configs[i], true },
+			found->trial);
+
+		if (!counter_open(&counter, found))
+			return false;
+		os_event_enable(&counter.event);
+
+		bool done = counter_window(&counter, probe, found, &taken);
+
+		counter_close(&counter);
+		if (!done)
+			return false;
+		for (size_t q = 0; q < QUANTITIES; q++)
+			sums[q] += method->recipe->weights[q][i] *
+				   (double)member_count(&taken.window, 1) /
+				   fmax((double)member_count(&taken.window, 0), 1);
+	}
+
+	double width = method->width ? method->width : fmax(sums[ALL_PARTS], 1e-9);
+
+	for (size_t q = 0; q < QUANTITIES; q++)
+		series_add(&found[q],
+			   llround(THOUSAND *
+				   fmin(method->recipe->weights[q][0] + sums[q] / width, 1e6)));
+	return true;
+}
+
+static void take_loop(struct cpu_run *run, const struct method *method, const struct loop *loop)
+{
+	struct os_run probe = cpu_run_probe(run, loop->probe, ITERATIONS);
+	struct series found[QUANTITIES];
+	bool kept = false;
+
+	probe.bytes = working_set_bytes(run->cpu->number, loop->set);
+	for (uint32_t q = 0; q < QUANTITIES; q++)
+		found[q] = (struct series){ .check = run->check,
+					    .role = ROLE_NONE,
+					    .trial = loop->trial,
+					    .slot = q,
+					    .probe = probe.probe,
+					    .iterations = ITERATIONS };
+	if (loop->set && !probe.bytes) {
+		found->halt = HALT_ERROR;
+		found->error = ENOMEM;
+	}
+	for (int attempt = 0; !found->halt && !kept && attempt < LAW_ATTEMPTS &&
+			      take_attempt(run, method, &probe, found);
+	     attempt++) {
+		kept = true;
+		for (enum quantity q = 0; q < QUANTITIES; q++)
+			kept &= !has_quantity(method, q) ||
+				law_is_kept(loop->laws[q], &found[q], THOUSAND);
+	}
+	for (size_t q = 0; q < QUANTITIES; q++)
+		record_add(run->record, &found[q]);
+}
+
+static void measure(struct cpu_run *run)
+{
+	struct method method = method_for(run->cpu, &run->core);
+
+	for_each_of(loop, loops)
+		if (method.recipe && cpu_run_primary(run)->liveness == COUNTS)
+			take_loop(run, &method, loop);
+}
+
+/* Were every event 0, each quantity would be its first weight. */
+static bool reads_zero(const struct method *method, const struct record *readings)
+{
+	for_each_series(series, readings)
+		if (!series_done(series) || series->slot >= QUANTITIES ||
+		    compare_with_range(
+			    series,
+			    (struct range){
+				    1000 * (int64_t)method->recipe->weights[series->slot][0],
+				    1000 * (int64_t)method->recipe->weights[series->slot][0] })
+			    .wrong_windows)
+			return false;
+	return readings->count;
+}
+
+static bool reads_zero_on_all(const struct method *method, const struct kind *kind)
+{
+	for (size_t i = 0; i < kind->member_count && i < MAX_COMPARED; i++) {
+		struct record readings = record_of_check(kind->members[i]->record, CHECK_TOP_DOWN);
+
+		if (readings.count && !reads_zero(method, &readings))
+			return false;
+	}
+	return true;
+}
+
+static void evaluate(struct evaluation *evaluation)
+{
+	static const char *const subjects[QUANTITIES] = { "top-down's share of retiring slots",
+							  "top-down's back-end share",
+							  "the sum of top-down's parts" };
+	const struct grid *grid = evaluation->grid;
+	struct method method = method_for(grid->cpu, &grid->kind->core);
+
+	if (!method.recipe) {
+		if (grid_event_fit(grid, grid->primary)->by_row.liveness == COUNTS)
+			found_absent(evaluation,
+				     "this PMU has no events for top-down that pmucheck knows",
+				     "top-down");
+		return;
+	}
+	if (reads_zero(&method, &evaluation->readings) && reads_zero_on_all(&method, grid->kind)) {
+		found_absent(evaluation, "the events for top-down open, but read 0", "reads-zero");
+		return;
+	}
+	for_each_of(loop, loops) {
+		struct record taken = readings_of_trial(evaluation, loop->trial);
+
+		if (taken.count == QUANTITIES && taken.series->error == ENOMEM) {
+			found_absent(evaluation,
+				     "no pointer chase far beyond the caches fits the memory that "
+				     "pmucheck may use",
+				     "memory");
+			continue;
+		}
+		if (!require_feature(evaluation, taken.count == QUANTITIES ? taken.series : NULL,
+				     "top-down"))
+			continue;
+		for (enum quantity q = 0; q < QUANTITIES; q++)
+			if (has_quantity(&method, q) &&
+			    require_series(evaluation, &taken.series[q]))
+				check_law(evaluation, &taken.series[q],
+					  (struct law_claim){ loop->laws[q], THOUSAND, subjects[q],
+							      loop->where, "the slots",
+							      CAUSE_LAW_BROKEN,
+							      .is_event = false });
+	}
+}
+
+static struct use_advice advise(const struct evidence *evidence, const struct grid *grid)
+{
+	struct method method = method_for(grid->cpu, &grid->kind->core);
+	/* Six events are more than the NMI watchdog leaves counters for, so they take turns. */
+	bool as_group = method.count < MOST_EVENTS;
+	const char *events = NULL;
+
+	for (size_t i = 0; i < method.count; i++)
+		events = text_join(events, ",",
+				   perf_event_words(&evidence->machine, grid->cpu->pmu,
+						    method.recipe->events[i], "u"));
+	return (struct use_advice){
+		events ? textf(as_group ? "perf stat -e '{%s}'" : "perf stat -e %s", events) : NULL,
+		method.recipe == recipes ? "These open only in a group that slots leads." : NULL
+	};
+}
+
+const struct check_info top_down_check = {
+	.summary = "the parts of top-down add up, and show what a loop waits for",
+	.level = LEVEL_FULL,
+	.row = &slots_row,
+	.measure = measure,
+	.evaluate_row = evaluate,
+	.advise = advise,
+};

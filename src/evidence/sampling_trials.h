@@ -1,0 +1,1 @@
+#define SAMPLING_TRIALS(X)

@@ -1,0 +1,1 @@
+#define TASK_TRIALS(X)

@@ -1,0 +1,80 @@
+/* Judging a law. One that is broken on all like CPUs says more about the law than about them. */
+#include <math.h>
+
+#include "results/evaluation.h"
+
+void found_absent(struct evaluation *evaluation, const char *headline, const char *condition)
+{
+	FOUND(UNAVAILABLE, FEATURE_ABSENT, headline, .when = { condition });
+}
+
+bool require_feature(struct evaluation *evaluation, const struct series *series, const char *name)
+{
+	const struct series *others[MAX_COMPARED];
+	const struct grid *grids[MAX_COMPARED];
+
+	if (open_was_denied(evaluation->machine, series))
+		add_draft(evaluation, not_permitted_draft(evaluation));
+	else if (open_was_unsupported(evaluation->machine, series) &&
+		 !same_series_on_like_cpus(evaluation->grid, series, others, grids))
+		found_absent(evaluation, textf("the kernel does not offer %s here", name),
+			     "refused");
+	else if (found_no_counter(series))
+		add_draft(evaluation, no_room_draft(evaluation, series));
+	else
+		return require_series(evaluation, series);
+	return false;
+}
+
+static const char *shares_words(struct shares shares)
+{
+	if (shares.least <= 0)
+		return textf("at most %.3g%%", 100 * shares.most);
+	return isinf(shares.most)
+		       ? textf("at least %.3g%%", 100 * shares.least)
+		       : textf("%.3g%% to %.3g%%", 100 * shares.least, 100 * shares.most);
+}
+
+void check_law(struct evaluation *evaluation, const struct series *series, struct law_claim claim)
+{
+	const struct series *others[MAX_COMPARED];
+	const struct grid *grids[MAX_COMPARED];
+	double share = law_best_share(claim.law, series, claim.whole);
+	bool moved = series_moved(series);
+	int witness = -1;
+
+	evaluation->cell->windows += series_times(series);
+	if (shares_have(claim.law->kept, share)) {
+		conclude(evaluation, RESULT_WITHIN_BOUNDS);
+		return;
+	}
+	for (size_t i = same_series_on_like_cpus(evaluation->grid, series, others, grids); i--;) {
+		witness = law_is_kept(claim.law, others[i], claim.whole) ? (int)i : witness;
+		moved |= series_moved(others[i]);
+	}
+
+	struct draft draft = { RESULT_UNCONFIRMED,
+			       CAUSE_LAW_UNCONFIRMED,
+			       textf("%s is too %s %s", claim.subject,
+				     share < claim.law->kept.least ? "low" : "high", claim.where),
+			       textf("It was %.3g%% of %s, where %s is expected.", 100 * share,
+				     claim.of, shares_words(claim.law->kept)),
+			       .series = series,
+			       .comes_and_goes = true,
+			       .follows_miscount = true };
+
+	if (witness >= 0) {
+		TEXT_ADD(draft.detail, " ", "On CPU %d it was %.3g%%.", grids[witness]->cpu->number,
+			 100 * law_best_share(claim.law, others[witness], claim.whole));
+		if (!shares_have(claim.law->near, share)) {
+			draft.result = RESULT_WRONG;
+			draft.cause = claim.cause;
+			draft.needs_witness = true;
+		}
+	}
+	if (!moved && claim.is_event)
+		FOUND(UNAVAILABLE, FEATURE_ABSENT, textf("%s opens, but reads 0", claim.subject),
+		      .when = { "reads-zero" });
+	else
+		add_draft(evaluation, draft);
+}
