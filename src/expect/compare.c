@@ -177,9 +177,7 @@ static struct comparison compare_speculative(const struct event *event, const st
 	return result;
 }
 
-/* At its measured size, would the erratum leave nearly all of these windows alone? */
-static bool erratum_is_rare(const struct event *event, const struct series *series,
-			    struct range count)
+bool erratum_is_rare(const struct event *event, const struct series *series, struct range count)
 {
 	return event->erratum_ppm && event->erratum != ERRATUM_OLD_KERNEL && !is_long(series) &&
 	       !series->interrupted && (double)count.high * 1e-6 * event->erratum_ppm < 0.1;

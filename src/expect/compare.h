@@ -37,6 +37,8 @@ bool series_repeats(const struct event *event, const struct series *series);
 
 /* May interrupts add to the event in this series? */
 bool gains_on_interrupts(const struct event *event, const struct series *series);
+/* At its measured size, would the erratum leave nearly all of these windows alone? */
+bool erratum_is_rare(const struct event *event, const struct series *series, struct range count);
 bool needs_more_windows(const struct expectation *expectation, const struct series *series);
 /* Could how long its windows lasted decide anything about this series? */
 bool needs_durations(const struct expectation *expectation, const struct series *series);

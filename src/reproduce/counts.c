@@ -127,15 +127,12 @@ static struct range loop_count(struct recipe *recipe, const struct event *event,
 	return count;
 }
 
-/* Under --strict, what an erratum explains is the fault. */
 static void allow_erratum(struct recipe *recipe, const struct event *event)
 {
 	const struct series *series = recipe->series;
 	struct range *expected = &recipe->expected;
 
-	if (!event->erratum || event->erratum == ERRATUM_INTERRUPTS ||
-	    strstr(recipe->finding->conditions, "explained") ||
-	    (event->erratum == ERRATUM_OTHER_CPUS && !series_is_long(series)))
+	if (!event->erratum || event->erratum == ERRATUM_INTERRUPTS)
 		return;
 	if (event->erratum == ERRATUM_UNDERCOUNTS || event->erratum == ERRATUM_OLD_KERNEL)
 		expected->low -= erratum_size(event, expected->low);
@@ -156,6 +153,22 @@ static int64_t count_beyond_interrupts(const struct series *series, const struct
 	return wrong;
 }
 
+/* Does the erratum spare most such windows, while the fault spared none? */
+static bool is_steadier_than_erratum(const struct recipe *recipe, const struct event *event,
+				     struct range right)
+{
+	const struct series *series = recipe->series;
+
+	return (erratum_is_rare(event, series, right) ||
+		(event->erratum == ERRATUM_OTHER_CPUS && !series_is_long(series))) &&
+	       compare_with_range(series, right).wrong_windows == series_times(series);
+}
+
+static struct range plus(struct range a, struct range b)
+{
+	return (struct range){ a.low + b.low, a.high + b.high };
+}
+
 /* `right` is what the series' windows would have read, had they passed this recipe. */
 static bool choose_rule(struct recipe *recipe, const struct event *event, struct range right)
 {
@@ -163,8 +176,7 @@ static bool choose_rule(struct recipe *recipe, const struct event *event, struct
 	int64_t wrong = compare_with_range(series, right).wrong_windows;
 	bool steady = is_steady(recipe, wrong);
 
-	if (!gains_on_interrupts(event, series) && event->erratum != ERRATUM_INTERRUPTS &&
-	    event->erratum != ERRATUM_OTHER_CPUS)
+	if (!gains_on_interrupts(event, series) && event->erratum != ERRATUM_INTERRUPTS)
 		return choose_tries(recipe, wrong, steady);
 
 	int64_t beyond = count_beyond_interrupts(series, event, right);
@@ -234,6 +246,11 @@ static struct event event_as_judged(const struct recipe *recipe)
 
 	if (grid_event_fit(grid, row)->state == EVENT_UNLIKE_PEERS && weights)
 		memcpy(event.weights, weights, sizeof(event.weights));
+	/* Under --strict, what the erratum explains is the fault. */
+	if (conditions_hold(recipe->finding->conditions, "explained")) {
+		event.erratum = ERRATUM_NONE;
+		event.erratum_ppm = 0;
+	}
 	if (recipe->loop.body_size && !event.speculative)
 		event.body_weight = judged_excess(recipe);
 	return event;
@@ -285,12 +302,13 @@ bool count_recipe(struct recipe *recipe)
 			textf("%s, and more by speculation", recipe->reason));
 	RECIPE_TAKES(recipe, "kind=count with=overhead");
 	recipe->most_overhead = empty.high + tolerance.system_call.offset;
+	if (is_steadier_than_erratum(recipe, &event, plus(*expected, rest)))
+		return choose_tries(recipe, 1, true) && tolerate_most(recipe);
 	allow_erratum(recipe, &event);
 	/* A healthy counter may read high with this bit. */
 	if (recipe->finding->cause->code == CAUSE_IN_TXCP_UNDERCOUNT)
 		expected->high = MAX_READING;
-	return choose_rule(recipe, &event,
-			   (struct range){ expected->low + rest.low, expected->high + rest.high });
+	return choose_rule(recipe, &event, plus(*expected, rest));
 }
 
 bool stopped_recipe(struct recipe *recipe)

@@ -8,6 +8,7 @@
 #define STRIKES 15
 #define MOST_TRIES 1000000
 #define SAMPLING_TRIES 6
+#define ANY_SKID "the period, and any plausible skid"
 
 static const struct overflows *overflows_of(const struct recipe *recipe)
 {
@@ -42,7 +43,7 @@ bool overflow_recipe(struct recipe *recipe)
 
 	if (!overflows || recipe->series != recipe->finding->series)
 		return false;
-	recipe->reason = "the period, and any plausible skid";
+	recipe->reason = ANY_SKID;
 	if (recipe->series->trial == TRIAL_SIGNALLED) {
 		skid = MAX(recipe->period - tolerance.overflow.near_multiple - 1, 0);
 		recipe->reason =
@@ -62,27 +63,31 @@ bool skid_recipe(struct recipe *recipe)
 	const struct grid *grid = recipe->finding->example;
 	const struct series *series = recipe->series;
 
-	if (!overflows || !overflows->margin)
+	if (!overflows)
 		return false;
 
-	const struct event *event = core_event(&grid->kind->core, ROLE_TICKS);
-	int64_t skid = overflows->margin + grid_period_floor(grid, event);
+	const struct event *event =
+		core_event_named(&grid->kind->core, recipe->expectation->event.name);
+	int64_t rate = MAX(computed_rate(event, &recipe->loop), 1);
+	int64_t skid = overflows->margin ? overflows->margin + grid_period_floor(grid, event)
+					 : tolerance.overflow.longest_skid;
 
 	/* rr's margin suits ordinary code. In denser code, a like CPU's skid is no fault. */
-	if (2 * computed_rate(event, &recipe->loop) > probe_instructions(&recipe->loop))
+	if (2 * rate > probe_instructions(&recipe->loop))
 		skid = MAX(skid, tolerance.overflow.dense_factor *
 					 (recipe->on_like_cpus - recipe->period));
 
 	int64_t late = compare_with_range(series, (struct range){ 0, recipe->period + skid })
 			       .wrong_windows;
 
-	recipe->reason = "the period, and the skid that rr allows for on this core";
+	recipe->reason = overflows->margin
+				 ? "the period, and the skid that rr allows for on this core"
+				 : ANY_SKID;
 	if (!late || !allow_skid(recipe, skid, late, series_times(series)))
 		return false;
 	/* Long enough to show how late it is. */
-	recipe->iterations = MAX(
-		recipe->iterations,
-		MIN(2 * series_max(series) / computed_rate(event, &recipe->loop), MAX_ITERATIONS));
+	recipe->iterations =
+		MAX(recipe->iterations, MIN(2 * series_max(series) / rate, MAX_ITERATIONS));
 	if (!recipe->tolerated && grid->kind->core.quirks.of[QUIRK_UNBOUNDED_SKID]) {
 		recipe->tries *= tolerance.overflow.rarely_late_divisor;
 		recipe->tolerated = recipe->tries / tolerance.overflow.rarely_late_divisor;
@@ -101,16 +106,18 @@ bool samples_recipe(struct recipe *recipe)
 
 	RECIPE_TAKES(recipe, "kind=samples");
 	recipe->conditions |= WITH(RING);
+	recipe->tries = SAMPLING_TRIES;
+	recipe->tolerated = 1;
+	if (recipe->series->trial == TRIAL_SAMPLES_IN_PROBE) {
+		RECIPE_TAKES(recipe, "with=in-loop");
+		recipe->expected = (struct range){ percent, 100 };
+		recipe->reason = "the percentage of samples that point into the loop";
+		return true;
+	}
 	recipe->expected = (struct range){ (due * percent + 99) / 100, due + 2 };
 	if (event->erratum || event->speculative)
 		recipe->expected.high *= tolerance.erratum.factor;
-	if (recipe->series->trial == TRIAL_SAMPLES_IN_PROBE) {
-		RECIPE_TAKES(recipe, "with=in-loop");
-		recipe->expected.low = recipe->expected.low * percent / 100;
-	}
 	recipe->reason =
 		textf("the loop lasts %" PRId64 " periods, and a few samples may be lost", due);
-	recipe->tries = SAMPLING_TRIES;
-	recipe->tolerated = 1;
 	return compare_with_range(recipe->series, recipe->expected).wrong_windows;
 }

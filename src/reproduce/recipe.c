@@ -169,15 +169,14 @@ static bool recipe_for(struct recipe *recipe, struct error *error)
 			if (__builtin_popcount(series->conditions) == conditions &&
 			    is_related(finding, series) && try_series(recipe, series, error))
 				return true;
-	return error_set(error, "its readings show it only beside each other, or beside those of "
-				"another CPU");
+	return error_set(error, "it shows only when readings are compared with each other, or with "
+				"those of another CPU");
 }
 
 static bool is_wanted(const struct finding *finding, bool faults)
 {
 	return faults ? finding->cause->severity == SEVERITY_FAULT
-		      : finding->cause->severity == SEVERITY_NOTE && finding->blocks_rr &&
-				way_for(finding, NULL);
+		      : finding->cause->severity == SEVERITY_NOTE && way_for(finding, NULL);
 }
 
 bool recipe_choose(struct recipe *recipe, const struct verdict *verdict, int cpu,

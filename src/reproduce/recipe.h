@@ -31,7 +31,7 @@ struct recipe {
 
 /*
  * For the first fault on `cpu`, or with -1 on any, that has a reproducer. Where there is no fault,
- * for the first such note that stops rr.
+ * for the first such note: late interrupts or SpecLockMap.
  */
 bool recipe_choose(struct recipe *recipe, const struct verdict *verdict, int cpu,
 		   struct error *error);

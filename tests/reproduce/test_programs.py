@@ -194,7 +194,7 @@ class Programs(Case):
 
     def test_the_users_probe_must_be_given_again(self) -> None:
         for arch, (machine, _) in MACHINES.items():
-            body = f'# expect instructions=3\n{BODIES[arch]}/* "quoted"; \\n ??/ é */\n'
+            body = f'# expect instructions=9\n{BODIES[arch]}/* "quoted"; \\n ??/ é */\n'
             Path("body.s").write_text(body)
             Path("other.s").write_text(BODIES[arch])
             self.report(machine, "--only count --probe body.s")
@@ -204,7 +204,7 @@ class Programs(Case):
             self.refused(self.reproduce("--probe", "body.s", "-o", "body.s"), "overwrite")
             source = self.ended(self.reproduce("--probe", "body.s"), 0).out
             self.assertIn(BODIES[arch].splitlines()[1], source)
-            self.assertIn("5 in each iteration", source)
+            self.assertIn("11 in each iteration", source)
             self.assert_compiles(source, arch)
 
 
