@@ -175,7 +175,7 @@ static void step_window(size_t size, int iterations)
 				       form_find(ARCH_AARCH64, "b.eq 1b (taken)"),
 				       form_find(ARCH_AARCH64, "bl 1f") };
 	const char *code[] = { form_code(batch[0]), form_code(batch[1]), form_code(batch[2]) };
-	struct probe probe = { .code = forms_loop, .forms = code, .count = (uint32_t)size };
+	struct probe probe = { .code = forms_loop, .subroutines = code, .count = (uint32_t)size };
 	struct os_run run = { .probe = &probe, .iterations = (uint64_t)iterations };
 	struct mix mix = forms_mix(ARCH_AARCH64, batch, size);
 	struct os_tracee window_tracee = { 0 };

@@ -164,7 +164,7 @@ static void step_forms(void)
 	}
 	window = (struct window){ .iterations = 1,
 				  .code = forms_loop,
-				  .forms = code,
+				  .subroutines = code,
 				  .forms_end = code + count,
 				  .scratch = scratch_reset() };
 	if (memory_is_junk) {
@@ -182,7 +182,7 @@ static void step_window(size_t size, int iterations)
 				       form_find(ARCH_X86_64, "je 1b (short, taken)"),
 				       form_find(ARCH_X86_64, "call 1f") };
 	const char *code[] = { form_code(batch[0]), form_code(batch[1]), form_code(batch[2]) };
-	struct probe probe = { .code = forms_loop, .forms = code, .count = (uint32_t)size };
+	struct probe probe = { .code = forms_loop, .subroutines = code, .count = (uint32_t)size };
 	struct os_run run = { .probe = &probe, .iterations = (uint64_t)iterations };
 	struct mix mix = forms_mix(ARCH_X86_64, batch, size);
 	struct os_tracee tracee = { 0 };
