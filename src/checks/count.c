@@ -151,6 +151,12 @@ static void evaluate_events(struct evaluation *evaluation)
 		check_points(evaluation);
 }
 
+static struct use_advice advise_counting(const struct evidence *evidence, const struct grid *grid)
+{
+	(void)evidence;
+	return generic_events_advise(grid, CHECK_EVENTS);
+}
+
 const struct check_info events_check = {
 	.summary = "calls, returns, loads, stores, FLOPs, and perf's generic events",
 	.level = LEVEL_FULL,
@@ -160,4 +166,5 @@ const struct check_info events_check = {
 	.row = generic_rows,
 	.row_count = GENERIC_ROWS,
 	.evaluate_row = generic_event_evaluate,
+	.advise = advise_counting,
 };

@@ -133,17 +133,22 @@ static void measure(struct cpu_run *run)
 
 #define SLOWEST_TICK_MS 10
 
+static double turn_milliseconds(const struct pmu *pmu)
+{
+	const char *setting = pmu_file(pmu, "perf_event_mux_interval_ms");
+	double interval = setting ? strtod(setting, NULL) : 0;
+
+	return interval > 0 ? interval : SLOWEST_TICK_MS;
+}
+
 /* Had the events time for two full turns each? */
 static bool ran_long_enough(const struct evaluation *evaluation, const struct series *estimates)
 {
 	const struct series *enabled = recorded_with(evaluation, estimates, TRIAL_ENABLED_MS);
-	const struct pmu *pmu = evaluation->grid->cpu->pmu;
-	const char *setting = pmu_file(pmu, "perf_event_mux_interval_ms");
-	double interval = setting ? strtod(setting, NULL) : 0;
 
 	return enabled &&
 	       (double)series_max(enabled) >= 2.0 * (double)series_times(estimates) *
-						      (interval > 0 ? interval : SLOWEST_TICK_MS);
+						      turn_milliseconds(evaluation->grid->cpu->pmu);
 }
 
 static void check_estimates(struct evaluation *evaluation, const struct series *estimates)
@@ -215,6 +220,16 @@ static void evaluate(struct evaluation *evaluation)
 		      .follows_miscount = true);
 }
 
+/* At each turn the kernel moves the list of events on by one. */
+static struct use_advice advise(const struct evidence *evidence, const struct grid *grid)
+{
+	(void)evidence;
+	return (struct use_advice){ "perf stat -dd",
+				    textf("N events all get a turn in (N-%" PRId64 ") x %.10g ms.",
+					  MAX(grid_free_counters(grid), 1) - 1,
+					  turn_milliseconds(grid->cpu->pmu)) };
+}
+
 const struct check_info multiplex_check = {
 	.summary = "more events than counters take turns and scale",
 	.level = LEVEL_FULL,
@@ -222,4 +237,5 @@ const struct check_info multiplex_check = {
 	.one_counter = true,
 	.measure = measure,
 	.evaluate = evaluate,
+	.advise = advise,
 };

@@ -176,6 +176,29 @@ static void evaluate(struct evaluation *evaluation)
 		conclude(evaluation, RESULT_UNMEASURED);
 }
 
+#define USUAL_FREQUENCY 4000
+#define DEFAULT_RATE_LIMIT 100000
+
+static struct use_advice advise(const struct evidence *evidence, const struct grid *grid)
+{
+	int64_t rate = machine_setting(&evidence->machine, "perf_event_max_sample_rate",
+				       DEFAULT_RATE_LIMIT);
+	int64_t pages = evidence->machine.environment.ring_pages;
+	const char *fact = textf("At most -F %" PRId64 "%s.", rate,
+				 pages > 0 ? textf(" and -m %" PRId64, pages)
+				 : pages   ? ", with any -m"
+					   : "");
+
+	(void)grid;
+	if (rate < DEFAULT_RATE_LIMIT)
+		TEXT_ADD(fact, " ",
+			 "To raise that:\n sudo sysctl kernel.perf_event_max_sample_rate=%d",
+			 DEFAULT_RATE_LIMIT);
+	return (struct use_advice){
+		textf("perf record -e cycles:u -F %" PRId64, MIN(rate, USUAL_FREQUENCY)), fact
+	};
+}
+
 const struct check_info sampling_check = {
 	.summary = "samples arrive in a ring buffer, as for perf record",
 	.level = LEVEL_FULL,
@@ -183,4 +206,5 @@ const struct check_info sampling_check = {
 	.one_counter = true,
 	.measure = measure,
 	.evaluate = evaluate,
+	.advise = advise,
 };

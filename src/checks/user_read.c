@@ -62,10 +62,22 @@ static void evaluate(struct evaluation *evaluation)
 		      .follows_miscount = true);
 }
 
+/* No command of perf reads this way. */
+static struct use_advice advise(const struct evidence *evidence, const struct grid *grid)
+{
+	(void)evidence;
+	return (struct use_advice){
+		.fact = pmu_user_access(grid->cpu->pmu)
+				? "libperf's perf_evsel__mmap(), with the term rdpmc"
+				: "libperf's perf_evsel__mmap()"
+	};
+}
+
 const struct check_info user_read_check = {
 	.summary = "reading from user space agrees with read()",
 	.roles = BASIC_ROLE_BITS,
 	.one_counter = true,
 	.measure = measure,
+	.advise = advise,
 	.evaluate = evaluate,
 };

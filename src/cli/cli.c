@@ -13,8 +13,9 @@
 #define FIRST_LONG_OPTION 256
 
 const struct command *const commands[] = {
-	&check_command, &preflight_command, &report_command,	&show_command,	   &compare_command,
-	&soak_command,	&discover_command,  &reproduce_command, &identify_command,
+	&check_command,	    &preflight_command, &perf_command, &report_command,
+	&show_command,	    &compare_command,	&soak_command, &discover_command,
+	&reproduce_command, &identify_command,
 };
 const size_t command_count = ARRAY_SIZE(commands);
 

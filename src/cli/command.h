@@ -102,8 +102,9 @@ static inline size_t command_formats(const struct command *command)
 	return command->text_or_json ? FORMAT_json + 1 : FORMAT_COUNT;
 }
 
-extern const struct command check_command, preflight_command, report_command, show_command,
-	compare_command, soak_command, discover_command, reproduce_command, identify_command;
+extern const struct command check_command, preflight_command, perf_command, report_command,
+	show_command, compare_command, soak_command, discover_command, reproduce_command,
+	identify_command;
 extern const struct command *const commands[];
 extern const size_t command_count;
 

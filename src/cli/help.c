@@ -31,7 +31,7 @@ static void print_checks(void)
 		printf("\nChecks of the %s level:\n", level_names[level]);
 		for_each_check(check)
 			if (check_info[check]->level == level)
-				print_entry(15, check_names[check], check_info[check]->summary);
+				print_entry(16, check_names[check], check_info[check]->summary);
 	}
 	putchar('\n');
 	print_wrapped(stdout, "Roles: ", text_list(role_names, ARRAY_SIZE(role_names), UINT64_MAX));

@@ -1,4 +1,5 @@
 #include "compare/fleet.h"
+#include "results/uses.h"
 
 #include <inttypes.h>
 
@@ -70,6 +71,19 @@ static void set_findings(json_t *traits, const struct findings *findings)
 	}
 }
 
+/* The worst on any CPU. */
+static void set_uses(json_t *traits, const struct verdict *verdict)
+{
+	for_each_use(use, &verdict->evidence->request) {
+		enum result worst = RESULT_NOT_APPLICABLE;
+
+		for_each_grid(grid, verdict)
+			worst = MAX(worst, use_result(use, grid));
+		set(traits, textf("use %s", use->name),
+		    worst > RESULT_WITHIN_BOUNDS ? result_names[worst] : "trusted");
+	}
+}
+
 static void set_kernel(json_t *traits, const struct machine *machine)
 {
 	struct text_stream parameters;
@@ -99,6 +113,7 @@ json_t *traits_of(const struct verdict *verdict)
 
 	set(traits, "verdict", outcome_names[verdict->outcome]);
 	set_findings(traits, &verdict->findings);
+	set_uses(traits, verdict);
 	set(traits, "CPUs", text_cpu_list(&request->cpus));
 	set_tally(traits, "core", verdict, CORE);
 	set_tally(traits, "PMU", verdict, PMU);

@@ -48,7 +48,8 @@ static json_t *write_environment(const struct environment *found)
 			   { "lse", json_boolean(found->lse) },
 			   { "seccomp", json_boolean(found->seccomp) },
 			   { "user_namespace", json_boolean(found->user_namespace) },
-			   { "capabilities", json_hex(found->capabilities) });
+			   { "capabilities", json_hex(found->capabilities) },
+			   { "ring_pages", json_nonzero(found->ring_pages) });
 }
 
 static void read_environment(struct field field, struct environment *found)
@@ -62,6 +63,7 @@ static void read_environment(struct field field, struct environment *found)
 	found->seccomp = field_flag(field_of(&field, "seccomp"));
 	found->user_namespace = field_flag(field_of(&field, "user_namespace"));
 	found->capabilities = field_hex(field_of(&field, "capabilities"), UINT64_MAX);
+	found->ring_pages = field_integer_or(field_of(&field, "ring_pages"), -1, INT64_MAX, 0);
 }
 
 static json_t *write_survey(const struct os_survey *survey)

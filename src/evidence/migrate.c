@@ -227,7 +227,8 @@ void migrate_finish(struct evidence *evidence, const json_t *report)
 	const json_t *results = json_object_get(report, "cpus");
 	size_t place = 0;
 
-	evidence->later_checks = CHECK_BIT(CHECK_COMBINATIONS) | CHECK_BIT(CHECK_CATALOGUE);
+	evidence->later_checks =
+		CHECK_BIT(CHECK_CATALOGUE) | (CHECK_BIT(CHECK_SOAK) - CHECK_BIT(CHECK_GROUPS));
 	if (first_release)
 		add_probe_sets(evidence, report);
 	cpuset_for_each(number, &evidence->request.cpus) {

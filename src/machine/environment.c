@@ -157,12 +157,39 @@ static const char *find_container(void)
 	return recognise(signs, file_text("/run/systemd/container"));
 }
 
+/*
+ * perf_mmap() lets a user lock perf_event_mlock_kb for each CPU that is online, and RLIMIT_MEMLOCK
+ * beyond that. A ring is a power of two of pages, and one page more.
+ */
+static int64_t find_ring_pages(const struct machine *machine)
+{
+	const struct environment *found = &machine->environment;
+	struct cpuset offline = machine_cpus_that_are(machine, CPU_OFFLINE);
+	uint64_t online = machine->cpu_count - (size_t)cpuset_count(&offline);
+	int64_t allowance = machine_setting(machine, "perf_event_mlock_kb", 0), pages = 1;
+	struct os_system system;
+
+	os_describe(&system);
+	if (allowance <= 0 || !online)
+		return 0;
+	if (machine_setting(machine, "perf_event_paranoid", 0) < 0 ||
+	    system.lockable == UINT64_MAX ||
+	    (found->capabilities & CAPABILITY_IPC_LOCK && !found->user_namespace))
+		return -1;
+	uint64_t each = ((uint64_t)allowance * 1024 + system.lockable / online) / system.page_size;
+
+	while ((uint64_t)pages * 2 < each)
+		pages *= 2;
+	return pages;
+}
+
 void machine_find_environment(struct machine *machine)
 {
 	struct environment *found = &machine->environment;
 
 	find_hypervisor(machine);
 	find_privileges(found);
+	found->ring_pages = find_ring_pages(machine);
 	found->container = find_container();
 	found->android = exists("/system/build.prop");
 }

@@ -10,6 +10,7 @@
 
 #define FIRECRACKER_ACPI_ID "FIRECK"
 
+#define CAPABILITY_IPC_LOCK (UINT64_C(1) << 14)
 #define CAPABILITY_SYS_PTRACE (UINT64_C(1) << 19)
 #define CAPABILITY_SYS_ADMIN (UINT64_C(1) << 21)
 #define CAPABILITY_PERFMON (UINT64_C(1) << 38)
@@ -65,6 +66,8 @@ struct environment {
 	bool android, lse, seccomp;
 	bool user_namespace; /* where capabilities do not count */
 	uint64_t capabilities;
+	int64_t ring_pages; /* the most that perf record can have on each CPU; -1 any; 0 not known
+			     */
 	struct os_survey survey;
 };
 

@@ -13,9 +13,10 @@
 
 struct os_system {
 	enum arch arch;
-	char release[65]; /* of the kernel */
-	char build[65];	  /* as `uname -v` */
-	bool lse;	  /* arm64: HWCAP_ATOMICS */
+	char release[65];	      /* of the kernel */
+	char build[65];		      /* as `uname -v` */
+	uint64_t page_size, lockable; /* bytes; the second is RLIMIT_MEMLOCK */
+	bool lse;		      /* arm64: HWCAP_ATOMICS */
 };
 
 /* A PMU's general-purpose counters. Either number is 0 if it is not known. */

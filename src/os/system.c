@@ -21,9 +21,13 @@
 void os_describe(struct os_system *system)
 {
 	struct utsname names = { 0 };
+	struct rlimit lockable = { 0 };
 
 	uname(&names);
+	getrlimit(RLIMIT_MEMLOCK, &lockable);
 	*system = native_system();
+	system->page_size = (uint64_t)getpagesize();
+	system->lockable = lockable.rlim_cur;
 	snprintf(system->release, sizeof(system->release), "%s", names.release);
 	snprintf(system->build, sizeof(system->build), "%s", names.version);
 }

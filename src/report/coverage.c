@@ -27,6 +27,7 @@ static struct extent extent_of(const struct verdict *verdict, enum check check)
 				       cell->inspected;
 			extent.out_of_reach |=
 				cell->result == RESULT_UNAVAILABLE && cell->event != &setup_row &&
+				!(cell->event->optional && check == CHECK_EVENTS) &&
 				!cell_lacks_event(grid_first_cell(grid, cell->event));
 		}
 	}
@@ -192,8 +193,8 @@ const char *summary_coverage(const struct verdict *verdict)
 	}
 	omitted = add_other_omissions(verdict, omitted);
 	omitted = text_join(omitted, "; ",
-			    any_full ? "cache events, precise sampling, branch records and uncore "
-				       "PMUs, which no check covers"
+			    any_full ? "other events of the vendor's list, and uncore, energy and "
+				       "tracing PMUs, which no check covers"
 				     : "cycles, kernel mode and the rest of --level full");
 	return textf("Checked: %s.\nNot checked: %s.%s", *made ? made : "nothing", omitted,
 		     interrupts_words(verdict));

@@ -81,6 +81,7 @@ static json_t *json_results(const struct verdict *verdict, const struct grid *gr
 {
 	return JSON_OBJECT(
 		{ "checks", json_checks(verdict, grid) }, { "coverage", json_coverage(grid) },
+		{ "uses", json_uses(verdict, grid) },
 		{ "per_interrupt",
 		  check_is_listed(verdict, CHECK_INTERRUPTS) ? json_per_interrupt(grid) : NULL },
 		{ "skid", grid_most_skid(grid) < 0 ? NULL : json_integer(grid_most_skid(grid)) },

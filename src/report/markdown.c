@@ -87,6 +87,9 @@ static const char *findings_text(const struct view *view, const struct verdict *
 		const struct finding *finding = &verdict->findings.items[i];
 		bool brief = i >= excerpt.detailed || (finding_is_minor(finding) && !view->verbose);
 
+		/* The grid and the list of what was not checked have these. */
+		if (finding->cause->code == CAUSE_FEATURE_ABSENT && !view->verbose)
+			continue;
 		print_finding(
 			&plain, finding,
 			brief ? DEPTH_TITLE
@@ -128,11 +131,13 @@ static void print_block(const struct view *view, const char *text)
 		fprintf(view->out, "\n%stext\n%s%s\n", fence, text + (*text == '\n'), fence);
 }
 
-static void print_soak_and_change(const struct view *view, const struct verdict *verdict)
+static void print_plain_parts(const struct view *view, const struct verdict *verdict)
 {
 	struct text_stream text;
 	struct view plain = { .out = text_open(&text) };
 
+	if (verdict->evidence->request.for_perf)
+		print_uses(&plain, verdict);
 	print_soak(&plain, verdict);
 	if (view->change)
 		print_change(&plain, "Against the baseline", view->change);
@@ -163,12 +168,14 @@ void render_markdown(const struct view *view, const struct verdict *verdict)
 	print_cpus(view, verdict);
 	if (verdict->evidence->request.level == LEVEL_FULL)
 		print_grids(view, verdict);
-	print_soak_and_change(view, verdict);
+	print_plain_parts(view, verdict);
 	print_block(view, fitting_findings(view, verdict));
 	fputc('\n', view->out);
 	print_first_reproducer(view->out, verdict);
 	print_items(view->out, summary_count(verdict));
 	print_items(view->out, summary_coverage(verdict));
+	if (verdict->evidence->request.for_perf)
+		return;
 	print_items(view->out, summary_rr(verdict));
 	if (verdict->outcome != OUTCOME_PASS || !summary_is_exact(verdict))
 		return;

@@ -6,7 +6,8 @@
 
 #define MAX_KINDS_SHOWN 4
 /* The watchpoint, the steps and the setup are in the grid too. */
-#define MAX_ROWS (MAX_EVENTS + 3)
+/* The events, and the rows that checks add. */
+#define MAX_ROWS (MAX_EVENTS + 32)
 
 /* The cells of one kind of core. */
 struct sheet {
@@ -119,8 +120,10 @@ static bool print_kind(const struct view *view, const struct verdict *verdict,
 		sheet.events[sheet.count++] = event;
 		sheet.basic += role_is_basic(event->role);
 	}
-	sheet.events[sheet.count++] = &watchpoint_row;
-	sheet.events[sheet.count++] = &steps_row;
+	for_each_cell(cell, kind->members[0])
+		if (cell->event->role == ROLE_NONE && cell->event != &setup_row &&
+		    sheet.count < MAX_ROWS - 1)
+			sheet.events[sheet.count++] = cell->event;
 	sheet.events[sheet.count++] = &setup_row;
 	for_each_grid(grid, verdict) {
 		if (grid->kind != kind)

@@ -85,7 +85,7 @@ static const char *omission_words(const struct verdict *verdict)
 
 		for_each_grid(grid, verdict)
 			for_each_cell(cell, grid)
-				lacking |= cell->check == check &&
+				lacking |= cell->check == check && !cell->event->optional &&
 					   cell->result == RESULT_UNAVAILABLE &&
 					   check_is_listed(verdict, check) &&
 					   check_outcome(grid, request, check) == OUTCOME_SKIPPED;

@@ -71,6 +71,12 @@ void summary_header(const struct verdict *verdict, quoter *quote,
 /* sheet.c: the grid of each kind of core, in Markdown. */
 void print_grids(const struct view *view, const struct verdict *verdict);
 
+/* uses.c */
+void print_uses(const struct view *view, const struct verdict *verdict);
+/* NULL if the run has a result for none. */
+json_t *json_uses(const struct verdict *verdict, const struct grid *grid);
+const char *uses_not_checked(const struct verdict *verdict);
+
 /* soak.c */
 void print_soak(const struct view *view, const struct verdict *verdict);
 json_t *soak_json(const struct grid *grid);

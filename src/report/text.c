@@ -43,6 +43,20 @@ static void print_cpus(const struct view *view, const struct verdict *verdict)
 	}
 }
 
+/* In the closing lines, or in the table of uses. */
+static bool is_said_elsewhere(const struct view *view, const struct verdict *verdict,
+			      const struct finding *finding)
+{
+	const struct request *request = &verdict->evidence->request;
+
+	if (finding->cause->code == CAUSE_RR_NOT_CHECKED)
+		return true;
+	if (request->for_perf && finding->cause->severity == SEVERITY_NOTE)
+		return !view->verbose || finding->check == CHECK_NONE;
+	return finding->cause->code == CAUSE_FEATURE_ABSENT && !view->verbose &&
+	       !(request->required & CHECK_BIT(finding->check));
+}
+
 /* A note that asks nothing of the reader gets its title only, unless more is asked for. */
 static void print_findings(const struct view *view, const struct verdict *verdict)
 {
@@ -54,8 +68,7 @@ static void print_findings(const struct view *view, const struct verdict *verdic
 			     verdict_of(verdict, finding->example) == OUTCOME_PASS;
 		const char *command = reproducer_command(verdict, finding);
 
-		/* The closing line says as much. */
-		if (finding->cause->code == CAUSE_RR_NOT_CHECKED)
+		if (is_said_elsewhere(view, verdict, finding))
 			continue;
 		if (!after_brief || !brief)
 			fputc('\n', view->out);
@@ -88,15 +101,18 @@ void render_text(const struct view *view, const struct verdict *verdict)
 		print_header(view, verdict);
 	if (view->verbose)
 		print_readings(view, verdict);
-	print_cpus(view, verdict);
+	(evidence->request.for_perf ? print_uses : print_cpus)(view, verdict);
 	print_soak(view, verdict);
 	print_findings(view, verdict);
 	fputc('\n', view->out);
-	print_wrapped(view->out, "", summary_count(verdict));
-	print_wrapped(view->out, "", summary_coverage(verdict));
+	print_wrapped(view->out, "",
+		      evidence->request.for_perf
+			      ? uses_not_checked(verdict)
+			      : text_join(summary_count(verdict), "\n", summary_coverage(verdict)));
 	if (*overrides)
 		PRINT_WRAPPED(view->out, "", "With%s", overrides);
-	print_wrapped(view->out, "", summary_rr(verdict));
+	if (!evidence->request.for_perf)
+		print_wrapped(view->out, "", summary_rr(verdict));
 	if (view->change)
 		print_change(view, "\nAgainst the baseline", view->change);
 }

@@ -15,6 +15,8 @@ void os_describe(struct os_system *system)
 	this_thread();
 	*system = (struct os_system){
 		.arch = machine.arch,
+		.page_size = 4096,
+		.lockable = 8 << 20,
 		.lse = machine.arch == ARCH_AARCH64 && machine.lse,
 	};
 	COPY(system->release, machine.kernel);
