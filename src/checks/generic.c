@@ -171,7 +171,9 @@ void generic_event_evaluate(struct evaluation *evaluation)
 				  (struct law_claim){ workload->law, whole_of(experiment, found),
 						      row->vendor_name, workload->where,
 						      workload->of, CAUSE_LAW_BROKEN,
-						      .is_event = true });
+						      .is_event = true,
+						      .roles = ROLE_BIT(experiment->role) &
+							       ~ROLE_BIT(ROLE_NONE) });
 	}
 	/* That it hardly moves where it should not says nothing for an event that never moves. */
 	if (evaluation->cell->result == RESULT_UNAVAILABLE)

@@ -224,10 +224,11 @@ static void evaluate(struct evaluation *evaluation)
 static struct use_advice advise(const struct evidence *evidence, const struct grid *grid)
 {
 	(void)evidence;
-	return (struct use_advice){ "perf stat -dd",
-				    textf("N events all get a turn in (N-%" PRId64 ") x %.10g ms.",
-					  MAX(grid_free_counters(grid), 1) - 1,
-					  turn_milliseconds(grid->cpu->pmu)) };
+	return (struct use_advice){
+		"perf stat -dd",
+		textf("Each of N events gets a turn in (N-%" PRId64 ") x %.10g ms.",
+		      MAX(grid_free_counters(grid), 1) - 1, turn_milliseconds(grid->cpu->pmu))
+	};
 }
 
 const struct check_info multiplex_check = {

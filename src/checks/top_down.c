@@ -295,7 +295,7 @@ static void evaluate(struct evaluation *evaluation)
 					  (struct law_claim){ loop->laws[q], THOUSAND, subjects[q],
 							      loop->where, "the slots",
 							      CAUSE_LAW_BROKEN,
-							      .is_event = false });
+							      .roles = ROLE_BIT(ROLE_CYCLES) });
 	}
 }
 

@@ -12,6 +12,10 @@ static bool follows_from(const struct drafts *drafts, const struct cell *cell,
 
 	if (fit && (fit->state == EVENT_UNLIKE_PEERS || fit->state == EVENT_READS_ZERO))
 		return true;
+	for_each_cell(other, drafts->grid)
+		if (other->result == RESULT_WRONG &&
+		    ROLE_BIT(other->event->role) & draft->follows_roles)
+			return true;
 	for_each_draft(fault, drafts) {
 		bool everywhere = fault->counters || (fault->where && !*fault->where &&
 						      __builtin_popcount(fault->roles) > 2);

@@ -31,8 +31,9 @@ struct draft {
 	const char *value;			/* for a remedy's {value}; may be NULL */
 	bool machine_wide;			/* it is about no PMU in particular */
 	bool needs_witness;			/* it shows only beside a like CPU */
-	bool follows_miscount; /* a wrong count of its event would bring it about */
-	bool comes_and_goes;   /* the next run may not show it */
+	bool follows_miscount;	/* a wrong count of its event would bring it about */
+	uint32_t follows_roles; /* and so would one of these events */
+	bool comes_and_goes;	/* the next run may not show it */
 	bool blocks_rr;
 
 	const struct cell *cell;     /* NULL if it comes of no check */

@@ -115,6 +115,7 @@ struct law_claim {
 	const char *subject, *where, *of;
 	enum cause_id cause; /* if a like CPU keeps the law and this one clearly does not */
 	bool is_event;	     /* so that it is unavailable if it reads 0 on all like CPUs */
+	uint32_t roles;	     /* of the events that it rests on, whose own faults explain it */
 };
 
 /* The series has a reading for each attempt, and the best counts. */

@@ -61,6 +61,7 @@ void check_law(struct evaluation *evaluation, const struct series *series, struc
 				     claim.of, shares_words(claim.law->kept)),
 			       .series = series,
 			       .comes_and_goes = true,
+			       .follows_roles = claim.roles,
 			       .follows_miscount = true };
 
 	if (witness >= 0) {

@@ -223,6 +223,10 @@ def expect_prints(outcome: Outcome, rest: str) -> Iterator[str]:
         yield f"'{rest}' is not in the output: {outcome.stdout + outcome.stderr}"
 
 
+def expect_shows(outcome: Outcome, rest: str) -> Iterator[str]:
+    yield from expect_prints(run_model("include skylake", ["show", "-"], outcome.stdout), rest)
+
+
 EXPECTATIONS: dict[str, Callable[[Outcome, str], Iterator[str]]] = {
     "exit": expect_exit,
     "expect": expect_finding,
@@ -231,6 +235,7 @@ EXPECTATIONS: dict[str, Callable[[Outcome, str], Iterator[str]]] = {
     "once": expect_once,
     "says": expect_says,
     "omits": expect_omits,
+    "shows": expect_shows,
     "rr": expect_rr,
     "cpus": expect_cpus,
     "selected": expect_selected,
