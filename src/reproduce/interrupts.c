@@ -4,6 +4,7 @@
 #include "reproduce/recipe.h"
 
 #define STEADY_TRIES 10
+#define LONG_TRIES 3
 /* A fault that comes and goes gets time to strike so often, at the rate in the report. */
 #define STRIKES 15
 #define MOST_TRIES 1000000
@@ -30,8 +31,10 @@ static bool allow_skid(struct recipe *recipe, int64_t skid, int64_t wrong, int64
 	RECIPE_TAKES(recipe, "kind=overflow");
 	recipe->expected = (struct range){ recipe->period, whole };
 	recipe->iterations = (whole + whole / 4) / rate;
-	recipe->tries = steady ? STEADY_TRIES : MIN(STRIKES * trials / MAX(wrong, 1), MOST_TRIES);
-	recipe->tolerated = steady ? STEADY_TRIES / 2 : 0;
+	recipe->tries =
+		steady ? (skid > tolerance.overflow.longest_skid ? LONG_TRIES : STEADY_TRIES)
+		       : MIN(STRIKES * trials / MAX(wrong, 1), MOST_TRIES);
+	recipe->tolerated = steady ? recipe->tries / 2 : 0;
 	return recipe->period;
 }
 
@@ -49,6 +52,9 @@ bool overflow_recipe(struct recipe *recipe)
 		recipe->reason =
 			early ? "the period" : "the period, and any skid short of a second one";
 	}
+	/* Where none ever came, it can afford to wait as long as the report did. */
+	if (recipe->series->trial == TRIAL_UNSIGNALLED && overflows->lost >= overflows->trials)
+		skid = MAX(skid, series_min(recipe->series) - recipe->period - 1);
 	if (!allow_skid(recipe, skid, early ? overflows->early : overflows->lost,
 			overflows->trials))
 		return false;

@@ -13,7 +13,7 @@ from typing import ClassVar, NamedTuple
 
 from programs import BODIES, NEOVERSE, SKYLAKE
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "guest"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "guest"))
 from guest import KINDS, Machine, Run, boot, main, variant
 from test_whole_pmu import ALL_COUNTERS, BARE_METAL, WATCHDOG_OFF
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from programs import BODIES, NEOVERSE, SKYLAKE
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
 from harness import FAULTY, HEALTHY, NO_PMU, SOURCE, Case, Json, Run, main, places
 
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wformat=2", "-Werror")
