@@ -10,7 +10,7 @@
 #include "tables/generic.h"
 
 #define ITERATIONS 20000
-#define SEED 0x9e3779b97f4a7c15
+#define SEED_MIXER 0x9e3779b97f4a7c15
 
 /* docs/perf.md gives the source of each margin. */
 static const struct law whole_count = { { 0.99, 1.01 }, { 0.95, 1.05 } },
@@ -117,7 +117,6 @@ static void take(struct cpu_run *run, const struct experiment *experiment)
 	struct os_run probe = cpu_run_probe(run, workload->probe, ITERATIONS);
 	struct taken taken;
 
-	probe.seed = workload == &unpredictable ? SEED : 0;
 	probe.bytes = working_set_bytes(run->cpu->number, workload->set);
 	counter.label.period = (int64_t)probe.bytes;
 	if (!counter_start_on(&counter, &probe))
@@ -130,9 +129,12 @@ static void take(struct cpu_run *run, const struct experiment *experiment)
 		series.error = ENOMEM;
 	}
 	while (!series.halt && series_times(&series) < LAW_ATTEMPTS &&
-	       !law_is_kept(workload->law, &series, whole_of(experiment, &series)) &&
-	       counter_window(&counter, &probe, &series, &taken))
-		series_add(&series, member_count(&taken.window, 0));
+	       !law_is_kept(workload->law, &series, whole_of(experiment, &series))) {
+		/* A real predictor learns all the outcomes of a seed that it has met before. */
+		probe.seed = workload == &unpredictable ? os_now() * SEED_MIXER | 1 : 0;
+		if (counter_window(&counter, &probe, &series, &taken))
+			series_add(&series, member_count(&taken.window, 0));
+	}
 	counter_close(&counter);
 	record_add(run->record, &series);
 }

@@ -6,7 +6,9 @@
 
 #define KB ((size_t)1 << 10)
 #define MB ((size_t)1 << 20)
-#define MOST_MEMORY (256 * MB)
+/* Only a last level of over a third of the first gets more, up to the second. */
+#define USUAL_MEMORY (256 * MB)
+#define MOST_MEMORY (1024 * MB)
 /* 8,192 small pages, which is twice the largest data TLB. */
 #define LEAST_BEYOND (32 * MB)
 /* Where the firmware describes no caches. */
@@ -65,7 +67,8 @@ size_t working_set_bytes(int cpu, enum working_set set)
 	allowed = allowed ? allowed : memory_allowed();
 	last = last ? last : USUAL_LAST_LEVEL;
 
-	size_t bytes = power_of_two_within(MIN(MAX(8 * last, LEAST_BEYOND), allowed));
+	size_t wanted = MAX(MIN(8 * last, USUAL_MEMORY), MAX(6 * last, LEAST_BEYOND));
+	size_t bytes = power_of_two_within(MIN(wanted, allowed));
 
 	return bytes >= MAX(3 * last, LEAST_BEYOND / 2) ? bytes : 0;
 }

@@ -164,7 +164,6 @@ static void step_forms(void)
 	}
 	window = (struct window){ .iterations = 1,
 				  .code = forms_loop,
-				  .subroutines = code,
 				  .forms_end = code + count,
 				  .scratch = scratch_reset() };
 	if (memory_is_junk) {
