@@ -164,6 +164,7 @@ static void step_forms(void)
 	}
 	window = (struct window){ .iterations = 1,
 				  .code = forms_loop,
+				  .forms = code,
 				  .forms_end = code + count,
 				  .scratch = scratch_reset() };
 	if (memory_is_junk) {
