@@ -4,6 +4,7 @@
 
 #include "measure/point.h"
 #include "results/evaluation.h"
+#include "tables/generic.h"
 
 #define TRY_ITERATIONS 100
 /* Every other series of an event is held against the line that these give. */
@@ -21,6 +22,9 @@ static void try_other_pmus(struct cpu_run *run, const struct event *event)
 {
 	const struct machine *machine = &run->evidence->machine;
 
+	/* The kernel has offered a generic event to them all. */
+	if (generic_name(event->encoding.config))
+		return;
 	for (size_t i = 0; run->cpu->pmu && i < machine->pmu_count; i++) {
 		struct counter counter =
 			counter_raw(run, event->role, event->encoding, TRIAL_OTHER_PMU);

@@ -162,7 +162,7 @@ static void measure(struct cpu_run *run)
 
 	for_each_planned(expectation, run) {
 		struct counter counter = counter_of(run, expectation, TRIAL_USER_MODE);
-		uint64_t config = expectation->event.encoding.config;
+		uint64_t config = counter.attr.members[0].config;
 
 		counter.attr.members[KERNEL] = (struct os_member){ config, OS_KERNEL };
 		counter.attr.members[BOTH] = (struct os_member){ config, OS_USER_AND_KERNEL };

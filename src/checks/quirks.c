@@ -1,6 +1,7 @@
 /* quirks: the known bugs that this core's row lists, each with a probe that provokes it. */
 #include "measure/point.h"
 #include "results/evaluation.h"
+#include "tables/generic.h"
 
 #define CPUID_ITERATIONS 8
 #define IN_TXCP_ITERATIONS 500
@@ -37,6 +38,9 @@ static void take_in_txcp(struct cpu_run *run, const struct expectation *expectat
 
 	/* Without transactions the kernel ignores the bit, and there is nothing to learn. */
 	if (pmu_dropped_bits(run->cpu->pmu, run->evidence->machine.arch, bit))
+		return;
+	/* Only a raw event has the bit. */
+	if (generic_name(encoding.config))
 		return;
 	encoding.config |= bit;
 	struct counter counter = counter_raw(run, expectation->event.role, encoding, TRIAL_IN_TXCP);

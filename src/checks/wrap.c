@@ -64,7 +64,8 @@ static bool take_together(struct cpu_run *run, const struct group *group)
 	for (size_t i = 1; i < group->count; i++) {
 		struct os_attr own = counter_of(run, group->events[i], TRIAL_PAST_32_BITS).attr;
 
-		if (all.attr.member_count + own.member_count > OS_MAX_GROUP)
+		if (own.type != all.attr.type ||
+		    all.attr.member_count + own.member_count > OS_MAX_GROUP)
 			return false;
 		for (size_t j = 0; j < own.member_count; j++)
 			all.attr.members[all.attr.member_count++] = own.members[j];

@@ -8,6 +8,7 @@
 
 #include "measure/point.h"
 #include "os/host.h"
+#include "tables/generic.h"
 
 #define NS_PER_MS 1000000
 #define SOAK_TURN_NS 250000000
@@ -257,7 +258,8 @@ static void count_counters(const struct sweep *sweep)
 		const struct event *branches = core_event(&core, ROLE_BRANCHES);
 
 		pmu->advertised = cpu->advertised;
-		if (branches && !branches->overridden && may_open_events(evidence))
+		if (branches && !branches->overridden && !generic_name(branches->encoding.config) &&
+		    may_open_events(evidence))
 			pmu->driver = os_driver_counters(pmu->type, branches->encoding.config,
 							 cpu->number);
 	}

@@ -162,7 +162,10 @@ bool encoding_parse(const char *text, struct encoding *encoding)
 		encoding->subtract = true;
 		text = parse_config(text + 1, &encoding->minus);
 	}
-	return text && !*text;
+	/* The members of a group are opened with one type. */
+	return text && !*text &&
+	       !(encoding->subtract &&
+		 (generic_name(encoding->config) || generic_name(encoding->minus)));
 }
 
 struct encoding encoding_read(struct field field)
