@@ -7,6 +7,7 @@
 #include "probes/window.h"
 #include "reproduce/recipe.h"
 #include "reproduce/template.h"
+#include "tables/generic.h"
 
 #define COMMENT_WIDTH 96
 
@@ -31,6 +32,10 @@ static const struct {
 	{ "with=signal|traced|stepped|inherited|busy-sibling|contended", "needs=signal" },
 };
 
+static const char *const type_names[] = { [PERF_TYPE_HARDWARE] = "PERF_TYPE_HARDWARE",
+					  [PERF_TYPE_HW_CACHE] = "PERF_TYPE_HW_CACHE",
+					  [PERF_TYPE_RAW] = "PERF_TYPE_RAW" };
+
 static bool takes(const char *words, const char *part)
 {
 	return conditions_hold(words, part);
@@ -49,6 +54,8 @@ static uint64_t config1_of(const struct recipe *recipe)
  */
 static bool needs_own_type(const struct recipe *recipe)
 {
+	if (generic_name(recipe->series->encoding.config))
+		return false;
 	for_each_pmu(pmu, &recipe->evidence->machine)
 		if (pmu->type == PERF_TYPE_RAW && pmu != recipe->finding->example->cpu->pmu)
 			return !takes(recipe->words, "with=generic");
@@ -201,10 +208,14 @@ void recipe_write(FILE *out, const struct recipe *recipe, const char *own_text)
 	struct encoding encoding = recipe->series->encoding;
 	struct range expected = recipe->expected;
 	bool has_ceiling = expected.high < MAX_READING;
+	uint32_t type = takes(words, "with=generic") ? PERF_TYPE_HARDWARE : PERF_TYPE_RAW;
+
+	generic_resolve(&type, &encoding.config);
+
 	struct property values[] = {
 		{ "report", report_comment(recipe) },
 		{ "cpu", number(cpu->number) },
-		{ "type", takes(words, "with=generic") ? "PERF_TYPE_HARDWARE" : "PERF_TYPE_RAW" },
+		{ "type", type_names[type] },
 		{ "type_file", c_string(textf("/sys/bus/event_source/devices/%s/type",
 					      cpu->pmu ? text_file_name(cpu->pmu->name) : "cpu")) },
 		{ "event", event_comment(recipe) },
