@@ -1,8 +1,10 @@
 #include "cli/command.h"
 
-static void write_identity(const struct view *view, enum format format, const void *verdict)
+static void write_identity(const struct view *view, enum format format, const void *subject)
 {
-	(format == FORMAT_json ? render_identity_json : render_identity_text)(view, verdict);
+	const struct verdict *verdict = subject;
+
+	render_identity(view, format, verdict, machine_other_pmus(&verdict->evidence->machine));
 }
 
 static enum status run_identify(struct invocation *invocation)
@@ -19,7 +21,8 @@ const struct command identify_command = {
 	.name = "identify",
 	.summary = "show the CPUs, their PMUs and the events that would be tested",
 	.description = "Shows each kind of core, its PMU, and the events that `pmucheck check` "
-		       "would test on it. It measures nothing, and so needs no permission.",
+		       "would test on it, and lists the other PMUs. It measures nothing, and so "
+		       "needs no permission.",
 	.example = "pmucheck identify --format json",
 	.options = TAKES_MACHINE | TAKES_OUTPUT,
 	.text_or_json = true,

@@ -107,6 +107,8 @@ void machine_identify(const struct machine *machine, struct cpu *cpu);
 
 /* The parts of discovery. */
 void machine_find_pmus(struct machine *machine);
+/* The names of the hardware's PMUs that are not the cores', with numbers in their order. */
+struct lines machine_other_pmus(const struct machine *machine);
 void machine_sort_cpus(struct machine *machine);
 void machine_assign_pmus(struct machine *machine);
 /* Works out the rest of a PMU, once its sysfs files are there. */

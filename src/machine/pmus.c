@@ -81,6 +81,31 @@ void machine_find_pmus(struct machine *machine)
 	machine_assign_pmus(machine);
 }
 
+static int compare_numbered(const void *a, const void *b)
+{
+	return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct lines machine_other_pmus(const struct machine *machine)
+{
+	static const char *const software[] = { "software", "breakpoint", "tracepoint", "kprobe",
+						"uprobe" };
+	struct lines names, others = { 0 };
+
+	directory_names(DEVICES, &names);
+	for (size_t i = 0; i < names.count; i++) {
+		const char *name = text_clean(names.items[i]);
+		bool other = text_index(name, software, ARRAY_SIZE(software)) < 0;
+
+		for_each_pmu(pmu, machine)
+			other &= !text_equal(pmu->name, name);
+		if (other)
+			APPEND(others.items, others.count, name);
+	}
+	SORT(others.items, others.count, compare_numbered);
+	return others;
+}
+
 void pmu_listed_events(const struct pmu *pmu, struct properties *events)
 {
 	const char *folder = textf(DEVICES "/%s/events", pmu->name);

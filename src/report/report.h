@@ -36,6 +36,8 @@ extern renderer *const renderers[FORMAT_COUNT];
 /* The text format without colour, for TAP and JUnit to quote. */
 char *plain_text(const struct view *view, const struct verdict *verdict);
 /* What `identify` and `preflight` print. */
-renderer render_identity_text, render_identity_json, render_preflight;
+void render_identity(const struct view *view, enum format format, const struct verdict *verdict,
+		     struct lines other_pmus);
+renderer render_preflight;
 
 #endif
