@@ -9,7 +9,8 @@ bool take_event(struct invocation *invocation, const char *text)
 {
 	struct overrides *overrides = &invocation->evidence.request.overrides;
 	const char *equals = strchr(text, '=');
-	bool named = equals && equals[1] && !isdigit((unsigned char)equals[1]) &&
+	bool named = equals && equals[1] &&
+		     (!isdigit((unsigned char)equals[1]) || strchr(equals, ':')) &&
 		     !encoding_parse(equals + 1, &(struct encoding){ 0 });
 
 	/* A name waits for the machine to be known, and until then any encoding holds its place. */
@@ -76,6 +77,10 @@ static bool resolve_name(struct invocation *invocation, struct event_override ov
 	size_t count = 0;
 	bool uniform = true;
 
+	/* ROLE=PMU/EVENT/ chooses the PMU, as PMU/ROLE=EVENT does. */
+	for_each_pmu(pmu, &invocation->evidence.machine)
+		if (!override.pmu && text_starts(name, textf("%s/", pmu->name)))
+			override.pmu = pmu->name;
 	results_identify(&results, &invocation->evidence, invocation->tables);
 	struct audit usable = audit_begin(&results);
 	struct encoding *encodings = arena_array(usable.kind_count, sizeof(*encodings));
@@ -86,7 +91,7 @@ static bool resolve_name(struct invocation *invocation, struct event_override ov
 
 	for (size_t i = 0; i < count; i++) {
 		if (!resolve_on_cpu(invocation, name, kinds[i], &encodings[i], error))
-			return count > 1 && kinds[i]->pmu &&
+			return count > 1 && kinds[i]->pmu && !names_refused_modifier(name) &&
 			       error_prefix(error, "on %.64s (PMU/ROLE=EVENT would choose one PMU)",
 					    kinds[i]->pmu->name);
 		for (size_t j = 0; j < i; j++) {

@@ -3,8 +3,21 @@
 #include <string.h>
 
 #include "machine/machine.h"
+#include "tables/generic.h"
 
 #define MINUS " - "
+/* The letters of perf-list(1). */
+#define MODIFIERS "ukhIGHpPSDWebR"
+
+/* Where sysfs spells a generic event otherwise. Arm's `branches` depends on the kernel's version.
+ */
+static const struct {
+	const char *generic, *listed;
+} spellings[] = {
+	{ "cycles", "cpu-cycles" },	    { "cycles", "cpu_cycles" },
+	{ "instructions", "inst_retired" }, { "branches", "branch-instructions" },
+	{ "bus-cycles", "bus_cycles" },
+};
 
 static bool same_event(const struct named_event *a, const struct named_event *b)
 {
@@ -68,45 +81,99 @@ void names_add_row(struct named_events *names, const struct event *event)
 					       .encoding.config = event->encoding.minus });
 }
 
-/* Blanks around the name are ignored. */
-static const struct named_event *find(const struct named_events *names, const char *text,
-				      const char *end)
+typedef bool finder(const struct named_events *names, const char *name, struct named_event *event);
+
+static bool find_listed(const struct named_events *names, const char *name,
+			struct named_event *event)
 {
-	text = text_trim(text, (size_t)(end - text));
 	for_each_in(known, names->items, names->count)
-		if (known->name && !strcasecmp(known->name, text))
-			return known;
-	return NULL;
+		if (known->name && !strcasecmp(known->name, name)) {
+			*event = *known;
+			return true;
+		}
+	return false;
+}
+
+/* Also by perf's own names. The raw encoding is better, since the tables' rows have that. */
+static bool find_any(const struct named_events *names, const char *name, struct named_event *event)
+{
+	uint64_t config = generic_config(name);
+	const char *generic = generic_name(config);
+
+	if (find_listed(names, name, event))
+		return true;
+	*event = (struct named_event){ .encoding.config = config };
+	if (!generic)
+		return encoding_parse(name, &event->encoding);
+
+	bool listed = find_listed(names, generic, event);
+
+	for_each_of(spelling, spellings)
+		if (!listed && text_equal(spelling->generic, generic))
+			listed = find_listed(names, spelling->listed, event);
+	event->name = generic;
+	return true;
 }
 
 static bool is_plain(const struct named_event *event)
 {
-	return event && !event->problem && !event->config1 && !event->encoding.subtract;
+	return !event->problem && !event->config1 && !event->encoding.subtract;
 }
 
-/* Names may hold hyphens themselves, so each one is tried as the minus sign. */
-static bool find_difference(const struct named_events *names, const char *text,
-			    struct encoding *encoding)
+/* One name or the difference of two. Names may hold hyphens, so each is tried as the minus sign. */
+static bool find(finder *find_one, const struct named_events *names, const char *text,
+		 struct named_event *event)
 {
+	const char *name = text_clean(text);
+
+	if (find_one(names, text_trim(text, strlen(text)), event))
+		return true;
 	for (const char *minus = strchr(text, '-'); minus; minus = strchr(minus + 1, '-')) {
 		BLOCK_ARENA(scratch);
-		const struct named_event *first = find(names, text, minus);
-		const struct named_event *second = find(names, minus + 1, strchr(minus, '\0'));
+		struct named_event first, second;
 
-		if (is_plain(first) && is_plain(second)) {
-			*encoding = (struct encoding){ .config = first->encoding.config,
-						       .minus = second->encoding.config,
-						       .subtract = true };
-			return true;
-		}
+		if (!find_one(names, text_trim(text, (size_t)(minus - text)), &first) ||
+		    !find_one(names, text_trim(minus + 1, strlen(minus + 1)), &second) ||
+		    !is_plain(&first) || !is_plain(&second))
+			continue;
+		*event = (struct named_event){ .name = name };
+		if (generic_name(first.encoding.config) || generic_name(second.encoding.config))
+			event->problem = "a generic event cannot be half of a difference";
+		else
+			event->encoding = (struct encoding){ first.encoding.config,
+							     second.encoding.config, true };
+		return true;
 	}
 	return false;
 }
 
-/* What perf's "cpu_core/EVENT/" holds, if it is for this PMU; any other text as it is. */
-static const char *without_pmu(const struct pmu *pmu, const char *text)
+/* The end of "EVENT:uk" or "PMU/EVENT/uk", after the colon or the slash. Empty without any. */
+static const char *modifiers_of(const char *text)
 {
-	const char *prefix = pmu ? textf("%s/", pmu->name) : NULL;
+	const char *slash = strrchr(text, '/');
+	const char *mark = slash != strchr(text, '/') ? slash : strrchr(text, ':');
+
+	return mark && !mark[1 + strspn(mark + 1, MODIFIERS)] ? mark + 1 : strchr(text, '\0');
+}
+
+char names_refused_modifier(const char *text)
+{
+	const char *modifiers = modifiers_of(text);
+
+	return modifiers[strspn(modifiers, "u")];
+}
+
+static const char *without_modifiers(const char *text)
+{
+	const char *end = modifiers_of(text);
+
+	return textf("%.*s", (int)(end - text) - (*end && end[-1] == ':'), text);
+}
+
+/* What perf's "cpu_core/EVENT/" holds, if it is for this PMU; any other text as it is. */
+static const char *without_pmu(const char *pmu, const char *text)
+{
+	const char *prefix = pmu ? textf("%s/", pmu) : NULL;
 
 	if (!prefix || !text_starts(text, prefix))
 		return text;
@@ -116,38 +183,55 @@ static const char *without_pmu(const struct pmu *pmu, const char *text)
 	return strcmp(inside + length, "/") ? text : textf("%.*s", (int)length, inside);
 }
 
+static bool find_as_typed(const struct named_events *names, const char *text,
+			  struct named_event *event)
+{
+	*event = (struct named_event){ 0 };
+	return encoding_parse(text, &event->encoding) || find(find_listed, names, text, event);
+}
+
 bool names_resolve(const struct named_events *names, const struct pmu *pmu, const char *text,
 		   struct named_event *event)
 {
-	text = without_pmu(pmu, text);
-	const struct named_event *found = find(names, text, strchr(text, '\0'));
+	const char *pmu_name = pmu ? pmu->name : NULL;
 
-	*event = (struct named_event){ 0 };
-	if (encoding_parse(text, &event->encoding))
+	/* A listed name may itself end like a modifier. */
+	if (find_as_typed(names, without_pmu(pmu_name, text), event))
 		return true;
-	event->name = text_clean(text);
-	if (found) {
-		*event = *found;
-		return true;
-	}
-	if (find_difference(names, text, &event->encoding))
+	if (names_refused_modifier(text))
+		return false;
+	text = without_pmu(pmu_name, without_modifiers(text));
+	if (find_as_typed(names, text, event) || find(find_any, names, text, event))
 		return true;
 	/* Without a PMU the kernel's names are missing, so the text may well be right. */
 	if (pmu && (!strchr(text, '=') || strchr(text, '/')))
 		return false;
-	*event = encode(pmu, event->name, event->name);
+	text = text_clean(text);
+	*event = encode(pmu, text, text);
 	return true;
 }
 
 bool names_explain_miss(const struct named_events *names, const char *text, struct error *error)
 {
-	const char **known = arena_array(names->count, sizeof(*known));
+	const char **known = NULL;
+	size_t count = 0;
 
-	for (size_t i = 0; i < names->count; i++)
-		known[i] = names->items[i].name;
-	const char *nearest = text_nearest(text, known, names->count);
+	if (names_refused_modifier(text))
+		return error_set(error,
+				 "'%.200s' has the modifier '%c', but pmucheck takes only 'u': it "
+				 "counts user mode, and each check sets the other attributes",
+				 text, names_refused_modifier(text));
+	for_each_in(event, names->items, names->count)
+		APPEND(known, count, event->name);
+	for (size_t i = 0; generic_listed(i); i++)
+		APPEND(known, count, generic_listed(i));
 
-	if (strchr(text, '/'))
+	const char *bare =
+		without_pmu(textf("%.*s", (int)strcspn(text, "/"), text), without_modifiers(text));
+	const char *nearest = text_nearest(bare, known, count);
+
+	/* If the name is right, the PMU is not. */
+	if (strchr(text, '/') && (!nearest || !strcasecmp(nearest, bare) || generic_config(bare)))
 		return error_set(error,
 				 "unknown event '%.200s': expected PMU/EVENT/, such as "
 				 "cpu_core/event=0xc4/, with a PMU that `pmucheck identify` shows",

@@ -31,11 +31,14 @@ void names_add_row(struct named_events *names, const struct event *event);
 
 /*
  * Resolves what a user typed: an encoding, a name in any case, terms such as "event=0xc4,inv",
- * or the difference of two names; bare, or inside perf's "PMU/.../". Of equal names, the first
- * counts. False if it is none of these.
+ * or the difference of two names; bare, or inside perf's "PMU/.../"; with or without the modifier
+ * `u`. Of equal names, the first counts, and the generic events come last. False if it is none of
+ * these.
  */
 bool names_resolve(const struct named_events *names, const struct pmu *pmu, const char *text,
 		   struct named_event *event);
+/* The first of perf's modifiers in the text that pmucheck cannot honour, or 0. */
+char names_refused_modifier(const char *text);
 /* Sets the error for a text that did not resolve, with the nearest name if one is near. */
 bool names_explain_miss(const struct named_events *names, const char *text, struct error *error);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/summary.h"
+#include "tables/generic.h"
 
 /* Without --verbose. A CPU that is broken outright differs in every exact event. */
 #define MAX_EXPLAINED 5
@@ -27,12 +28,16 @@ static void print_row(const struct view *view, const struct audited_kind *kind,
 		      const struct audited_event *event)
 {
 	const char *words = audited_event_words(kind, event);
-	const char *config = event->named.problem ? "-" : encoding_text(event->named.encoding);
+	const char *generic = generic_name(event->named.encoding.config);
+	const char *name = generic ? generic : event->named.name;
+	const char *config = event->named.problem ? "-"
+			     : generic		  ? "generic"
+						  : encoding_text(event->named.encoding);
 
 	print_wrapped(view->out,
 		      textf("  %-14s %-*s ", config, LONGEST_RESULT,
 			    audit_result_names[event->found.result]),
-		      text_join(text_join(event->named.name, ": ", words), "\n",
+		      text_join(text_join(name, ": ", words), "\n",
 				oddities_words(event, view->verbose ? SIZE_MAX : MAX_ODD_FORMS)));
 }
 

@@ -12,6 +12,8 @@
 
 /* 0 if perf has no such name. */
 uint64_t generic_config(const char *name);
+/* The names that `perf list` shows; NULL after the last. */
+const char *generic_listed(size_t index);
 /* NULL for a raw event. */
 const char *generic_name(uint64_t config);
 /* If it is generic, turns a raw event's type and config into those that the kernel takes. */

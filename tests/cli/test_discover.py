@@ -262,7 +262,7 @@ class Names(Discover):
             ("event=0xc4,mask=1", "the PMU has no term 'mask'"),
             ("event=0x1c4", "the value of 'event' is too wide"),
             ("cpu_atom/event=0xc4/", "expected PMU/EVENT/"),
-            ("cpu/event=0xc4/k", "expected PMU/EVENT/"),
+            ("cpu/event=0xc4/k", "the modifier 'k'"),
         ):
             self.refused(self.on(HEALTHY, "discover", "0xc0", operand), words)
 
