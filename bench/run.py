@@ -143,6 +143,20 @@ def host_sweep(_scratch: Path) -> Iterator[Figure]:
         yield Figure(f"host, {name}", f"{ours:.1f} ms", f"perf's {perf:.1f} ms", ours <= perf)
 
 
+def probe_times(_scratch: Path) -> Iterator[Figure]:
+    """Ratios that hold only if the probes really miss. docs/perf-margins.md has the method."""
+    lines = subprocess.check_output([BUILD / "bench/probe-times"], text=True).splitlines()
+    ns = {name: float(each) for name, _bytes, each in map(str.split, lines)}
+    for slow, fast, target in (
+        ("last-level", "first-level", 1.5),
+        ("beyond-caches", "last-level", 8),
+        ("new-seeds", "no-seed", 1.5),
+    ):
+        ratio = ns[slow] / ns[fast]
+        measured = f"{ratio:.1f} ({ns[slow]:.1f} / {ns[fast]:.1f} ns)"
+        yield Figure(f"host, {slow} / {fast}", measured, f"at least {target}", ratio >= target)
+
+
 def full_level(_scratch: Path) -> Iterator[Figure]:
     for kernel in KERNELS:
         seconds = timing(in_guest(f"--kernel {kernel}", "stopwatch pmucheck --level full")).ms / 1000
@@ -208,6 +222,7 @@ BENCHMARKS: list[Callable[[Path], Iterator[Figure]]] = [
     full_level,
     whole_pmu,
     host_sweep,
+    probe_times,
     model_scaling,
     fleet,
     audit,
