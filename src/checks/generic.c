@@ -12,7 +12,7 @@
 #define ITERATIONS 20000
 #define SEED_MIXER 0x9e3779b97f4a7c15
 
-/* docs/perf.md gives the source of each margin. */
+/* docs/perf-margins.md gives the source of each margin. */
 static const struct law whole_count = { { 0.99, 1.01 }, { 0.95, 1.05 } },
 			a_cycle_each = { { 1, INFINITY }, { 0.5, INFINITY } },
 			few_mispredicted = { { 0, 0.02 }, { 0, 0.1 } },

@@ -1,5 +1,4 @@
-/* top-down: the parts add up to the slots, and a loop built to retire, or to wait, shows as such.
- */
+/* top-down: the parts add up to the slots, and a loop that retires or waits shows as such. */
 #include <errno.h>
 #include <math.h>
 
@@ -18,69 +17,55 @@ enum quantity {
 	QUANTITIES
 };
 
-/*
- * The first event, times the width, gives the slots. A quantity is its first weight, plus the other
- * events' shares of the slots times theirs. The first recipe that fits a core is used.
+/* A quantity is its first weight, plus the other events' shares of the slots times theirs. */
+struct formula {
+	const char *events[MOST_EVENTS]; /* the first, times the width, gives the slots */
+	int8_t weights[QUANTITIES][MOST_EVENTS];
+};
+
+#define INTEL_PARTS "topdown-retiring", "topdown-be-bound", "topdown-fe-bound", "topdown-bad-spec"
+
+/* Linux: tools/perf/Documentation/topdown.txt */
+static const struct formula intel_slots = { { "slots", INTEL_PARTS },
+					    { { 0, 1 }, { 0, 0, 1 }, { 0, 1, 1, 1, 1 } } };
+/* The rest are from perf's metrics in tools/perf/pmu-events/arch: x86/alderlaken and sierraforest,
  */
+static const struct formula intel_atom = { { "cpu-cycles", INTEL_PARTS },
+					   { { 0, 1 }, { 0, 0, 1 }, { 0, 1, 1, 1, 1 } } };
+/* x86/skylake, */
+static const struct formula older_intel = { { "cpu-cycles", "topdown-slots-retired",
+					      "topdown-slots-issued", "topdown-fetch-bubbles" },
+					    { { 0, 1 }, { 1, 0, -1, -1 } } };
+/* x86/amdzen4 and amdzen5, where slots that an SMT sibling took count as waiting, */
+static const struct formula zen = { { "r76", "rc1", "r100001ea0", "r1000001a0", "r1000060a0",
+				      "r7aa" },
+				    { { 0, 1 }, { 0, 0, 1, 0, 1 }, { 0, 0, 1, 1, 1, 1 } } };
+/* and arm64/sbsa.json. An erratum of Neoverse N2 adds to the first and the last stall alike. */
+static const struct formula arm = { { "cpu_cycles", "op_retired", "stall_slot",
+				      "stall_slot_backend", "stall_slot_frontend" },
+				    { { 0, 1 }, { 0, 0, 0, 1 }, { 1, 0, -1, 1, 1 } } };
+
+/* The first that fits a core is used. */
 static const struct recipe {
 	const char *core; /* NULL: any whose PMU lists the events */
 	int width;	  /* 0: that of caps/slots, or else as many as the parts add up to */
-	const char *events[MOST_EVENTS];
-	int8_t weights[QUANTITIES][MOST_EVENTS];
+	const struct formula *formula;
 } recipes[] = {
-#define INTEL_PARTS "topdown-retiring", "topdown-be-bound", "topdown-fe-bound", "topdown-bad-spec"
-#define INTEL_WEIGHTS                                                                              \
-	{                                                                                          \
-		{ 0, 1 }, { 0, 0, 1 },                                                             \
-		{                                                                                  \
-			0, 1, 1, 1, 1                                                              \
-		}                                                                                  \
-	}
-#define ZEN_EVENTS                                                                                 \
-	{                                                                                          \
-		"r76", "rc1", "r100001ea0", "r1000001a0", "r1000060a0", "r7aa"                     \
-	}
-#define ZEN_WEIGHTS                                                                                \
-	{                                                                                          \
-		{ 0, 1 }, { 0, 0, 1 },                                                             \
-		{                                                                                  \
-			0, 0, 1, 1, 1, 1                                                           \
-		}                                                                                  \
-	}
-	/* Linux: tools/perf/Documentation/topdown.txt */
-	{ NULL, 1, { "slots", INTEL_PARTS }, INTEL_WEIGHTS },
-	/* tools/perf/pmu-events/arch/x86: the metrics of alderlaken, sierraforest and skylake */
-	{ "gracemont", 5, { "cpu-cycles", INTEL_PARTS }, INTEL_WEIGHTS },
-	{ "crestmont", 6, { "cpu-cycles", INTEL_PARTS }, INTEL_WEIGHTS },
-	{ NULL, 0, { "cpu-cycles", INTEL_PARTS }, INTEL_WEIGHTS },
-#define OLDER_INTEL(core)                                                                          \
-	{                                                                                          \
-		core, 4,                                                                           \
-			{ "cpu-cycles", "topdown-slots-retired", "topdown-slots-issued",           \
-			  "topdown-fetch-bubbles" },                                               \
-		{                                                                                  \
-			{ 0, 1 },                                                                  \
-			{                                                                          \
-				1, 0, -1, -1                                                       \
-			}                                                                          \
-		}                                                                                  \
-	}
-	OLDER_INTEL("sandy-bridge"),
-	OLDER_INTEL("ivy-bridge"),
-	OLDER_INTEL("haswell"),
-	OLDER_INTEL("broadwell"),
-	OLDER_INTEL("skylake"),
-	/* amdzen4/pipeline.json and amdzen5/pipeline.json */
-	{ "zen4", 6, ZEN_EVENTS, ZEN_WEIGHTS },
-	{ "zen5", 8, ZEN_EVENTS, ZEN_WEIGHTS },
-	/* arm64/sbsa.json. A loop without mispredictions retires whatever is not stalled. */
-	{ NULL,
-	  0,
-	  { "cpu_cycles", "stall_slot", "stall_slot_backend", "stall_slot_frontend" },
-	  { { 1, -1 }, { 0, 0, 1 }, { 1, -1, 1, 1 } } },
+	{ NULL, 1, &intel_slots },
+	{ "gracemont", 5, &intel_atom },
+	{ "crestmont", 6, &intel_atom },
+	{ NULL, 0, &intel_atom },
+	{ "sandy-bridge", 4, &older_intel },
+	{ "ivy-bridge", 4, &older_intel },
+	{ "haswell", 4, &older_intel },
+	{ "broadwell", 4, &older_intel },
+	{ "skylake", 4, &older_intel },
+	{ "zen4", 6, &zen },
+	{ "zen5", 8, &zen },
+	{ NULL, 0, &arm },
 };
 
-/* docs/perf.md gives the source of each margin. */
+/* docs/perf-margins.md gives the source of each margin. */
 static const struct law much = { { 0.25, 1.15 }, { 0.1, 1.5 } },
 			most = { { 0.4, 1.15 }, { 0.2, 1.5 } },
 			little = { { -0.15, 0.15 }, { -0.5, 0.3 } },
@@ -109,7 +94,7 @@ static const struct event slots_row = { .name = "slots", .role = ROLE_NONE, .opt
 
 /* A recipe as it applies to one kind of core. */
 struct method {
-	const struct recipe *recipe;
+	const struct formula *formula;
 	uint64_t configs[MOST_EVENTS];
 	size_t count;
 	double width;
@@ -131,18 +116,18 @@ static struct method method_for(const struct cpu *cpu, const struct core_events 
 	const char *slots = pmu_file(cpu->pmu, "caps/slots");
 
 	for_each_of(recipe, recipes) {
-		struct method method = { recipe, .width = recipe->width };
+		struct method method = { recipe->formula, .width = recipe->width };
 
 		if (recipe->core && !(core->core && text_equal(recipe->core, core->core->name)))
 			continue;
-		while (method.count < MOST_EVENTS && recipe->events[method.count] &&
-		       find_config(cpu->pmu, recipe->events[method.count],
+		while (method.count < MOST_EVENTS && method.formula->events[method.count] &&
+		       find_config(cpu->pmu, method.formula->events[method.count],
 				   &method.configs[method.count]))
 			method.count++;
 		if (!method.width && slots)
 			method.width = (double)(strtoul(slots, NULL, 0) % 256);
-		if ((method.count == MOST_EVENTS || !recipe->events[method.count]) &&
-		    (method.width || !recipe->weights[ALL_PARTS][0]))
+		if ((method.count == MOST_EVENTS || !method.formula->events[method.count]) &&
+		    (method.width || !method.formula->weights[ALL_PARTS][0]))
 			return method;
 	}
 	return (struct method){ 0 };
@@ -151,7 +136,7 @@ static struct method method_for(const struct cpu *cpu, const struct core_events 
 /* Only independent events, against a known width, can fail to add up. */
 static bool has_quantity(const struct method *method, enum quantity quantity)
 {
-	return quantity != ALL_PARTS || (method->width && method->recipe->weights[ALL_PARTS][2]);
+	return quantity != ALL_PARTS || (method->width && method->formula != &older_intel);
 }
 
 /* Each event runs beside the first alone, so that two free counters are enough. */
@@ -177,7 +162,7 @@ static bool take_attempt(struct cpu_run *run, const struct method *method,
 		if (!done)
 			return false;
 		for (size_t q = 0; q < QUANTITIES; q++)
-			sums[q] += method->recipe->weights[q][i] *
+			sums[q] += method->formula->weights[q][i] *
 				   (double)member_count(&taken.window, 1) /
 				   fmax((double)member_count(&taken.window, 0), 1);
 	}
@@ -187,7 +172,7 @@ static bool take_attempt(struct cpu_run *run, const struct method *method,
 	for (size_t q = 0; q < QUANTITIES; q++)
 		series_add(&found[q],
 			   llround(THOUSAND *
-				   fmin(method->recipe->weights[q][0] + sums[q] / width, 1e6)));
+				   fmin(method->formula->weights[q][0] + sums[q] / width, 1e6)));
 	return true;
 }
 
@@ -226,7 +211,7 @@ static void measure(struct cpu_run *run)
 	struct method method = method_for(run->cpu, &run->core);
 
 	for_each_of(loop, loops)
-		if (method.recipe && cpu_run_primary(run)->liveness == COUNTS)
+		if (method.formula && cpu_run_primary(run)->liveness == COUNTS)
 			take_loop(run, &method, loop);
 }
 
@@ -238,8 +223,8 @@ static bool reads_zero(const struct method *method, const struct record *reading
 		    compare_with_range(
 			    series,
 			    (struct range){
-				    1000 * (int64_t)method->recipe->weights[series->slot][0],
-				    1000 * (int64_t)method->recipe->weights[series->slot][0] })
+				    1000 * (int64_t)method->formula->weights[series->slot][0],
+				    1000 * (int64_t)method->formula->weights[series->slot][0] })
 			    .wrong_windows)
 			return false;
 	return readings->count;
@@ -264,7 +249,7 @@ static void evaluate(struct evaluation *evaluation)
 	const struct grid *grid = evaluation->grid;
 	struct method method = method_for(grid->cpu, &grid->kind->core);
 
-	if (!method.recipe) {
+	if (!method.formula) {
 		if (grid_event_fit(grid, grid->primary)->by_row.liveness == COUNTS)
 			found_absent(evaluation,
 				     "this PMU has no events for top-down that pmucheck knows",
@@ -309,10 +294,11 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 	for (size_t i = 0; i < method.count; i++)
 		events = text_join(events, ",",
 				   perf_event_words(&evidence->machine, grid->cpu->pmu,
-						    method.recipe->events[i], "u"));
+						    method.formula->events[i], "u"));
 	return (struct use_advice){
 		events ? textf(as_group ? "perf stat -e '{%s}'" : "perf stat -e %s", events) : NULL,
-		method.recipe == recipes ? "These open only in a group that slots leads." : NULL
+		method.formula == &intel_slots ? "These open only in a group that slots leads."
+					       : NULL
 	};
 }
 

@@ -1,5 +1,4 @@
-/* A law: a count that cannot be computed, but lies between two shares of a whole on any real core.
- */
+/* A law: a count that cannot be computed, but is within two shares of a whole on any core. */
 #ifndef PMUCHECK_EXPECT_LAW_H
 #define PMUCHECK_EXPECT_LAW_H
 

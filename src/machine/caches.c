@@ -6,7 +6,7 @@
 
 #define KB ((size_t)1 << 10)
 #define MB ((size_t)1 << 20)
-/* Only a last level of over a third of the first gets more, up to the second. */
+/* Well beyond a system cache that the firmware does not describe. */
 #define USUAL_MEMORY (256 * MB)
 #define MOST_MEMORY (1024 * MB)
 /* 8,192 small pages, which is twice the largest data TLB. */
@@ -67,8 +67,7 @@ size_t working_set_bytes(int cpu, enum working_set set)
 	allowed = allowed ? allowed : memory_allowed();
 	last = last ? last : USUAL_LAST_LEVEL;
 
-	size_t wanted = MAX(MIN(8 * last, USUAL_MEMORY), MAX(6 * last, LEAST_BEYOND));
-	size_t bytes = power_of_two_within(MIN(wanted, allowed));
+	size_t bytes = power_of_two_within(MIN(MAX(6 * last, USUAL_MEMORY), allowed));
 
-	return bytes >= MAX(3 * last, LEAST_BEYOND / 2) ? bytes : 0;
+	return bytes >= MAX(3 * last, LEAST_BEYOND) ? bytes : 0;
 }

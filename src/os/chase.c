@@ -24,8 +24,7 @@ static uint64_t *build(size_t bytes)
 	return memory;
 }
 
-/* All threads share one of each size. Each window starts elsewhere, on lines that none has warmed.
- */
+/* All threads share one of each size. Each window starts elsewhere, on lines that are cold. */
 int chase_prepare(struct window *window, size_t bytes)
 {
 	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

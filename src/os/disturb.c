@@ -195,3 +195,21 @@ int disturb_run(const struct os_event *event, const struct os_run *run, window_b
 	}
 	return run_body(&job);
 }
+
+static int run_bare(struct window *window, const struct os_event *event, struct os_window *result)
+{
+	uint64_t start = os_now();
+
+	(void)event;
+	window_run_bare(window);
+	result->after.enabled = os_now() - start;
+	return window->word ? 0 : -ECANCELED;
+}
+
+int64_t os_time_probe(const struct os_run *run)
+{
+	struct os_window timed;
+	int error = disturb_run(NULL, run, run_bare, &timed);
+
+	return error ? error : (int64_t)timed.after.enabled;
+}

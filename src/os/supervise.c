@@ -96,21 +96,3 @@ bool os_continue_in_child(struct error *error)
 		     : error_set(error, "it never ends: it was still running after %d s, on CPU %d",
 				 STUCK_MS / 1000, watch->cpu);
 }
-
-static int run_bare(struct window *window, const struct os_event *event, struct os_window *result)
-{
-	uint64_t start = os_now();
-
-	(void)event;
-	window_run_bare(window);
-	result->after.enabled = os_now() - start;
-	return window->word ? 0 : -ECANCELED;
-}
-
-int64_t os_time_probe(const struct os_run *run)
-{
-	struct os_window timed;
-	int error = disturb_run(NULL, run, run_bare, &timed);
-
-	return error ? error : (int64_t)timed.after.enabled;
-}

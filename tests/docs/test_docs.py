@@ -89,7 +89,9 @@ class Examples(unittest.TestCase):
         for command in COMMANDS:
             example = help_of(command).split("\nExample:\n")[1]
             self.assertIn(f"pmucheck {command}", example)
-            self.run_script(f"pmucheck report -q -o node7.json\n{example}")
+            fault = "fault add cpus=1 amount=1 when=interrupt" * (command == "reproduce")
+            report = f"printf 'include skylake\\n{fault}' >m; PMUCHECK_MODEL=m pmucheck report -q"
+            self.run_script(f"{report} -o node7.json\n{example}")
 
 
 class InStep(unittest.TestCase):
