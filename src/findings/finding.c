@@ -58,8 +58,14 @@ static struct finding finding_of(struct drafts *drafts, const struct draft *draf
 		.symptoms = symptoms_of(draft),
 		.example = grid,
 		.series = draft->series,
-		.witness_cpu = peers ? peers->witness : -1,
+		/* Where no source gives the count, it takes two to outvote this CPU. */
+		.witnesses_wanted =
+			draft->needs_witness *
+			(1 + (draft->series && probe_is_unproven(draft->series->probe))),
 	};
+
+	if (peers && peers->witness >= 0 && peers->witness != grid->cpu->number)
+		cpuset_add(&finding.witnesses, peers->witness);
 
 	finding.needs_other_cpus = finding.check != CHECK_DISTURBANCE && draft->series &&
 				   draft->series->conditions & (WITH(MIGRATION) | WITH(SIBLING));

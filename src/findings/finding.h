@@ -29,8 +29,9 @@ struct finding {
 	const struct grid *example;
 	const struct series *series; /* of the example: the one that shows it; may be NULL */
 	bool needs_other_cpus;	     /* to migrate to, or as busy siblings */
-	int witness_cpu;	     /* a like CPU beside which it shows, or -1 */
-	bool needs_full_level;	     /* the quick level does not run this check on this event */
+	struct cpuset witnesses;     /* like CPUs beside which it shows */
+	int witnesses_wanted;
+	bool needs_full_level; /* the quick level does not run this check on this event */
 };
 
 struct findings {

@@ -72,8 +72,8 @@ const char *finding_reproduce(const struct finding *finding, const struct reques
 	struct text_stream command;
 	FILE *out = text_open(&command);
 
-	if (finding->witness_cpu >= 0)
-		cpuset_add(&cpus, finding->witness_cpu);
+	cpuset_for_each(cpu, &finding->witnesses)
+		cpuset_add(&cpus, cpu);
 	if (finding->check == CHECK_SOAK)
 		fprintf(out, "pmucheck soak --duration %.10gs%s%s", (double)request->soak_ms / 1000,
 			request->load ? " --load" : "",

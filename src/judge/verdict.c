@@ -44,24 +44,35 @@ static void add_findings_of(struct verdict *verdict, const struct grid *grid)
 	findings_merge(&verdict->findings, &drafts);
 }
 
-/* Sets a fault beside the CPUs that passed. One of those also makes the best witness. */
+/* CPUs that passed are the best. Failing those, the one that its event has, or else any. */
+static void choose_witnesses(const struct verdict *verdict, struct finding *finding)
+{
+	struct cpuset sound = { 0 }, any = { 0 };
+
+	for_each_grid(grid, verdict) {
+		struct cpuset *chosen = verdict_of(verdict, grid) == OUTCOME_PASS ? &sound : &any;
+
+		if (grid->kind == finding->example->kind &&
+		    !cpuset_has(&finding->cpus, grid->cpu->number) &&
+		    cpuset_count(chosen) < finding->witnesses_wanted)
+			cpuset_add(chosen, grid->cpu->number);
+	}
+	if (cpuset_count(&sound) || !cpuset_count(&finding->witnesses))
+		finding->witnesses = cpuset_count(&sound) ? sound : any;
+}
+
+/* Sets a fault beside the CPUs that passed. */
 static void add_other_cpus(struct verdict *verdict, struct finding *finding)
 {
-	bool has_sound_witness = finding->witness_cpu < 0;
 	unsigned int others = 0;
 
 	if (*finding->detail && cpuset_count(&finding->cpus) > 1)
 		finding->detail =
 			textf("On CPU %d: %s", finding->example->cpu->number, finding->detail);
-	for_each_grid(grid, verdict) {
-		if (verdict_of(verdict, grid) != OUTCOME_PASS)
-			continue;
-		others += grid->cpu->pmu == finding->pmu;
-		if (!has_sound_witness && grid->kind == finding->example->kind) {
-			finding->witness_cpu = grid->cpu->number;
-			has_sound_witness = true;
-		}
-	}
+	choose_witnesses(verdict, finding);
+	for_each_grid(grid, verdict)
+		others +=
+			verdict_of(verdict, grid) == OUTCOME_PASS && grid->cpu->pmu == finding->pmu;
 	if (finding->pmu && others)
 		TEXT_ADD(finding->detail, "\n", "%u other CPU%s of this PMU passed.", others,
 			 plural(others));

@@ -200,8 +200,15 @@ void catalogue_take(struct cpu_run *run, const struct expectation *expectation, 
 
 void contended_atomics_take(struct cpu_run *run)
 {
-	int other = next_usable_cpu(run->at_start, cpu_run_self(run), NULL);
+	struct cpuset apart = machine_cpus_that_are(run->at_start, CPU_USABLE),
+		      siblings = smt_siblings(run->cpu);
 	struct os_load *load = NULL;
+
+	/* A sibling shares the cache line, and is a condition of its own. */
+	cpuset_subtract(&apart, &siblings);
+
+	int other = next_usable_cpu(run->at_start, cpu_run_self(run),
+				    cpuset_count(&apart) > 1 ? &apart : NULL);
 
 	for_each_planned(expectation, run) {
 		struct walk walk = { run, expectation, .names_left = MOST_NAMED };

@@ -28,11 +28,11 @@ static struct window *window_prepare(int fd, const struct os_run *run)
 	window->word = 0;
 	window->iterations = run->iterations;
 	window->code = run->probe->code;
-	if (run->probe->forms) {
+	if (run->probe->subroutines) {
 		window->forms = run->probe->subroutines;
 		window->forms_end = window->forms + run->probe->count;
 	}
-	if (run->probe->forms || run->probe->body_size)
+	if (run->probe->subroutines || run->probe->body_size)
 		window->scratch = scratch_reset();
 	window->fd = fd;
 	window->seed = run->seed;

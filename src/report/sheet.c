@@ -5,7 +5,6 @@
 #include "report/summary.h"
 
 #define MAX_KINDS_SHOWN 4
-/* The watchpoint, the steps and the setup are in the grid too. */
 /* The events, and the rows that checks add. */
 #define MAX_ROWS (MAX_EVENTS + 32)
 
@@ -40,8 +39,9 @@ static const char *cell_words(const struct sheet *sheet, size_t event, enum chec
 	}
 	if (worst == RESULT_NOT_APPLICABLE)
 		return NULL;
-	const char *name = worst > RESULT_WITHIN_BOUNDS ? textf("**%s**", result_names[worst])
-							: result_names[worst];
+	bool is_good = worst <= RESULT_WITHIN_BOUNDS ||
+		       (worst == RESULT_UNAVAILABLE && sheet->events[event]->optional);
+	const char *name = !is_good ? textf("**%s**", result_names[worst]) : result_names[worst];
 
 	if (cpuset_count(&cpus) == cpuset_count(&sheet->cpus))
 		return name;
@@ -62,15 +62,21 @@ static const char *take_like(const char **texts, const char *const *names, size_
 	return list;
 }
 
-/* "calls, returns: exact; loads: **wrong**" */
+/* "calls, returns: exact; loads: **wrong**", or only the result of a feature that has one. */
 static const char *other_events_words(const struct sheet *sheet, enum check check)
 {
-	const char *results[MAX_ROWS], *names[MAX_ROWS], *all = NULL, *result;
+	const char *results[MAX_ROWS], *names[MAX_ROWS], *all = NULL, *result = NULL;
+	bool is_feature = true;
 
 	for (size_t i = sheet->basic; i < sheet->count; i++) {
 		results[i] = cell_words(sheet, i, check);
 		names[i] = sheet->events[i]->name;
+		result = result ? result : results[i];
+		is_feature &= !results[i] ||
+			      (sheet->events[i]->optional && text_equal(result, results[i]));
 	}
+	if (is_feature)
+		return result;
 	for (size_t i = sheet->basic; i < sheet->count; i++)
 		if ((result = results[i]))
 			TEXT_ADD(all, "; ", "%s: %s",

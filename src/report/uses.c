@@ -44,15 +44,11 @@ static const struct finding *finding_for(const struct verdict *verdict, const st
 	return found;
 }
 
-/* Its first command with the line that leads to it; or else its first line. */
 static const char *short_remedy(const char *remedy)
 {
-	const char *command = strstr(remedy, "\n "), *start = command ? command : remedy;
+	const char *command = strstr(remedy, "\n "), *start = command ? command + 1 : remedy;
 
-	if (!command)
-		return textf("%.*s", (int)strcspn(remedy, "\n"), remedy);
-	start += strspn(start, "\n ");
-	return textf("%.*s", (int)strcspn(start, "\n"), start);
+	return textf("Fix:%s%.*s", command ? "\n" : " ", (int)strcspn(start, "\n"), start);
 }
 
 static bool is_reason(const struct draft *draft, enum result result)
@@ -93,7 +89,7 @@ static const char *reasons_for(const struct verdict *verdict, const struct grid 
 		fix = refused->remedy;
 	}
 	return text_join(*reasons ? textf("%s.", reasons) : NULL, "\n",
-			 fix && *fix ? textf("Fix: %s", short_remedy(fix)) : NULL);
+			 fix && *fix ? short_remedy(fix) : NULL);
 }
 
 static struct row row_for(const struct verdict *verdict, const struct grid *grid,
@@ -126,18 +122,32 @@ static void add_row(struct row **rows, size_t *count, struct row row, int cpu)
 	cpuset_add(&(*rows)[place].cpus, cpu);
 }
 
-/* A command stays whole, so one that is too long for its column gets a line of its own. */
+static const char *without_end_spaces(const char *text)
+{
+	return textf("%.*s%s", (int)strspn(text, " "), text, text_trim(text, strlen(text)));
+}
+
+/* A line that starts with a space is a command. It stays whole, if need be outside its column. */
 static void print_row(FILE *out, const struct row *row, const char *lead)
 {
-	bool fits = row->command && strlen(lead) + strlen(row->command) <= SCREEN_WIDTH;
-	const char *text = text_join(fits ? row->command : NULL, "\n", row->remarks);
+	const char *text =
+		text_join(row->command ? textf(" %s", row->command) : NULL, "\n", row->remarks);
+	int indent = (int)strlen(lead);
 
-	if (text && *text)
-		print_wrapped(out, lead, text);
-	else
-		fprintf(out, "%s\n", text_trim(lead, strlen(lead)));
-	if (row->command && !fits)
-		fprintf(out, "  %s\n", row->command);
+	for (size_t length; text && *text; text += length + (text[length] == '\n')) {
+		length = strcspn(text, "\n");
+
+		const char *line = text_trim(text, length);
+
+		if (*text != ' ' || indent + (int)strlen(line) <= SCREEN_WIDTH)
+			print_wrapped(out, textf("%-*s", indent, lead), line);
+		else
+			fprintf(out, "%s%s  %s\n", without_end_spaces(lead), *lead ? "\n" : "",
+				line);
+		lead = "";
+	}
+	if (*lead)
+		fprintf(out, "%s\n", without_end_spaces(lead));
 }
 
 void print_uses(const struct view *view, const struct verdict *verdict)

@@ -96,7 +96,7 @@ def without_header(shown: str) -> str:
 
 def long_lines(text: str) -> list[str]:
     """Commands stay on one line, so that they can be pasted. A remedy indents its own further."""
-    command = re.compile(r" {6}Again: | {8}\S|\s*(cpus=\$\()?pmucheck [-a-z]")
+    command = re.compile(r" {6}Again: | {8}\S|\s*(cpus=\$\()?pmucheck [-a-z]|  perf stat ")
     return [line for line in text.splitlines() if len(line) > 80 and not command.match(line)]
 
 

@@ -17,6 +17,9 @@ KINDS = {"golden-cove": range(4), "gracemont": range(4, 6)}
 RESULTS = "exact within-bounds unconfirmed unavailable explained unmeasured wrong".split()
 PAGE_LINES = 66
 
+FEATURES = ("cgroups", "precise-sampling", "branch-records", "branch-misses", "caches", "top-down")
+BASIC = ("instructions", "branches", "taken-branches", "conditional-branches")
+
 # The words of each cell, by event and check.
 Grid = dict[tuple[str, str], str]
 
@@ -32,7 +35,7 @@ def read_grid(table: ElementTree.Element) -> Grid:
         checks, *basic, others = map(text_of, row)
         cells = dict(zip(events, basic, strict=True))
         for group in others.split("; ") if others != "-" else []:
-            names, result = group.split(": ")
+            names, _, result = group.rpartition(": ")
             cells |= dict.fromkeys(names.split(", "), result)
         for check in checks.split(", "):
             grid |= {(event, check): words for event, words in cells.items() if words != "-"}
@@ -46,6 +49,11 @@ def worst_results(report: Json, cpus: range) -> Grid:
             for check, result in checks.items():
                 earlier = grid.get((event, check), result)
                 grid[event, check] = max(result, earlier, key=RESULTS.index)
+    # A feature whose events all did alike is shown without their names.
+    for feature in FEATURES:
+        cells = [cell for cell in grid if cell[1] == feature and cell[0] not in BASIC]
+        if len({grid[cell] for cell in cells}) == 1:
+            grid["", feature] = [grid.pop(cell) for cell in cells][0]
     return grid
 
 
@@ -74,7 +82,7 @@ class Sheet(Case):
         self.assertEqual(grids["gracemont"]["branches", "soak"], "exact")
         self.assertLessEqual(len(text.splitlines()), PAGE_LINES)
         (omitted,) = (item for item in map(text_of, page.iter("li")) if "Not checked" in item)
-        self.assertRegex(omitted, "cache events, precise sampling, branch records.*uncore")
+        self.assertRegex(omitted, "top-down.*uncore")
 
     def test_a_result_that_only_some_cpus_have_names_them(self) -> None:
         faults = "fault zero cpus=1 event=0x3c\nfault mute-kernel cpus=4-5\n"

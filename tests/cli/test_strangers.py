@@ -229,7 +229,8 @@ class Files(Case):
                 elif key == "durations":
                     node[key] = [[2**36, 2**40]]
                 elif key == "iterations":
-                    node[key] = 2**36 - min(node[key], 2**36 - node[key])
+                    most = 2**24 if "batch" in node else 2**36
+                    node[key] = most - min(node[key], most - node[key])
             run = self.ended(self.show(self.report, "--verbose"), 1)
             self.assertEqual(run.err, "")
 

@@ -124,6 +124,9 @@ def faults_for(rng: random.Random, cell: Cell) -> list[str]:
 
     if cell.event == "steps":
         return [f"steps amount={rng.choice([-7, -1, 1, 100])}"]
+    # The laws have wide margins, and scenarios of their own.
+    if cell.event not in cell.cpu["events"] and cell.event != "watchpoint":
+        return []
     if cell.event == "ref-cycles":
         return ["zero"]
     far_off = rng.choice([100000, 600000, 1400000, 5000000])
@@ -157,6 +160,12 @@ def faults_for(rng: random.Random, cell: Cell) -> list[str]:
         "privilege": ["mute-kernel", "user-as-kernel"],
         "system-wide": ["cross-talk", "zero when=cpu-wide", "scale amount=900000 when=cpu-wide"],
         "combinations": when(combined, least=other_path * 8) if cell.event in BASIC else [],
+        "catalogue": [f"instruction name={rng.choice(['add*', 'cmp*'])} amount={any_size(rng, 10**9)} rate=0.9"]
+        if cell.event == "conditional-branches"
+        else [],
+        "groups": [],
+        "child-tasks": [],
+        "cgroups": [],
         "sampling": ["lost-samples", "extra-samples", "stray-samples", *when("ring")],
     }[cell.check]
 
