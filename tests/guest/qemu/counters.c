@@ -33,7 +33,7 @@ static uint64_t headroom(const PMUCounter *counter)
     return extract64(~counter->value, 0, counter->setting.overflow_width);
 }
 
-static void send_interrupt(PMUState *pmu, int slot)
+void pmu_send_interrupt(PMUState *pmu, int slot)
 {
     const PMUCore *core = pmu->core;
 
@@ -59,7 +59,7 @@ static void add(PMUState *pmu, int slot, uint64_t events)
     }
     pmu->overflowed |= BIT_ULL(slot);
     if (counter->setting.interrupts) {
-        send_interrupt(pmu, slot);
+        pmu_send_interrupt(pmu, slot);
     }
     if (slot + 1 < PMU_SLOTS && counter[1].setting.chained) {
         add(pmu, slot + 1, 1);

@@ -86,6 +86,9 @@ void pmu_set_deadlines(PMUState *pmu);
 void pmu_clear_overflows(PMUState *pmu, uint64_t mask);
 uint64_t pmu_read_counter(PMUState *pmu, int slot, bool from_user_mode);
 
+/* Starts an interrupt on its way, for this bit of the status register. */
+void pmu_send_interrupt(PMUState *pmu, int slot);
+
 /* Settles the counters, and returns whether an interrupt arrives now. */
 bool pmu_poll(PMUState *pmu);
 

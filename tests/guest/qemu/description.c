@@ -208,6 +208,19 @@ static void read_remove(PMUCore *core, char **words)
     g_hash_table_remove(core->events, &existing_event(core, *words)->code);
 }
 
+static void read_swap(PMUCore *core, char **words)
+{
+    PMUEvent *one = existing_event(core, words[0]);
+    PMUEvent *other = existing_event(core, words[1]);
+
+    for (PMUClass class = 0; class < PMU_CLASSES; class++) {
+        int64_t kept = one->weights[class];
+
+        one->weights[class] = other->weights[class];
+        other->weights[class] = kept;
+    }
+}
+
 /* Gives each unit mask of several bits the sum of what its bits count. */
 static void read_combine(PMUCore *core, char **words)
 {
@@ -270,6 +283,7 @@ static const Verb verbs[] = {
     { "scale", 2, .read = read_scale },
     { "only", 2, .read = read_only },
     { "remove", 1, .read = read_remove },
+    { "swap", 2, .read = read_swap },
     { "combine", 1, .read = read_combine },
     { "cpuid", 6, .read = read_cpuid },
     { "apple", 0, .read = read_apple },
@@ -283,6 +297,13 @@ static const Verb verbs[] = {
     NUMBER(dead, UINT64_MAX),
     NUMBER(leak, UINT64_MAX),
     NUMBER(mute, UINT64_MAX),
+    NUMBER(pebs, 4),
+    NUMBER(lbr, 32),
+    NUMBER(ibs, 1),
+    NUMBER(metrics, 1),
+    NUMBER(slip, UINT32_MAX),
+    NUMBER(drop, UINT64_MAX),
+    NUMBER(garble, UINT64_MAX),
 };
 
 static const Verb *verb_named(const char *name)

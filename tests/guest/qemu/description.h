@@ -27,6 +27,8 @@ typedef struct PMULeaf {
 typedef struct PMUCore {
     uint64_t counters, midr, merge;
     uint64_t delay, skid, lose, misread, dead, leak, mute;
+    uint64_t pebs, lbr, ibs, metrics;
+    uint64_t slip, drop, garble;
     bool apple;
     GHashTable *events; /* of PMUEvent, by code */
     GArray *leaves;     /* of PMULeaf */
