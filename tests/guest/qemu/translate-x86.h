@@ -52,6 +52,37 @@ static void pmu_note_code(PMUInstruction *insn, DisasContext *s)
     pmu_note_bytes(insn, code, length);
 }
 
+static TCGv eip_cur_tl(DisasContext *s);
+
+/* A traced block looks for overflows at each instruction instead. */
+static void pmu_gen_block_start(DisasContext *s)
+{
+    if (!(s->flags & HF_PMU_TRACE_MASK)) {
+        pmu_gen_poll(pmu_mode(s));
+    }
+}
+
+/* cc_op stays dirty, since the translator may yet take this code back. */
+static void pmu_gen_instruction_start(DisasContext *s)
+{
+    if (s->flags & HF_PMU_TRACE_MASK) {
+        if (s->cc_op_dirty) {
+            tcg_gen_movi_i32(cpu_cc_op, s->cc_op);
+        }
+        gen_helper_pmu_trace(tcg_env, eip_cur_tl(s));
+    }
+}
+
+static void pmu_gen_step_done(DisasContext *s, PMUClass branch)
+{
+    if (s->flags & HF_PMU_TRACE_MASK) {
+        tcg_gen_st8_i32(tcg_constant_i32(branch), tcg_env,
+                        offsetof(CPUX86State, pmu_features.step.branch));
+        tcg_gen_st8_i32(tcg_constant_i32(true), tcg_env,
+                        offsetof(CPUX86State, pmu_features.step.done));
+    }
+}
+
 static void pmu_gen_retire(DisasContext *s, PMUClass branch)
 {
     PMUInstruction insn = s->pmu;
@@ -63,6 +94,7 @@ static void pmu_gen_retire(DisasContext *s, PMUClass branch)
         pmu_note_code(&insn, s);
     }
     pmu_gen_tally(insn, pmu_mode(s));
+    pmu_gen_step_done(s, branch);
 }
 
 #endif

@@ -4,12 +4,12 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "pmu/x86.h"
+#include "pmu/x86-features.h"
 #include "exec/helper-proto.h"
 #include "hw/i386/apic.h"
 
 #define WIDTH 48
-#define FIRST_FIXED 32
+#define RDPMC_METRICS BIT(29)
 
 /* Bits of an event select register. */
 #define SELECT_USR BIT_ULL(16)
@@ -38,18 +38,8 @@ static const uint64_t fixed_codes[] = {
 
 typedef enum Register {
     NONE, SELECT, COUNT, COUNT_32, FIXED_CONTROL, GLOBAL_CONTROL,
-    STATUS, STATUS_CLEAR, STATUS_SET, PERF_CAPABILITIES
+    STATUS, STATUS_CLEAR, STATUS_SET, PERF_CAPABILITIES, FEATURE
 } Register;
-
-static PMUState *pmu_of(CPUX86State *env)
-{
-    return pmu_on_cpu(&env->pmu, env_cpu(env)->cpu_index);
-}
-
-static PMUMode pmu_mode_of(const CPUX86State *env)
-{
-    return (env->hflags & HF_CPL_MASK) == 3 ? PMU_USER : PMU_KERNEL;
-}
 
 static PMUSetting fixed_setting(const PMUState *pmu, int index)
 {
@@ -117,13 +107,6 @@ static void program(PMUState *pmu, bool intel)
     }
 }
 
-static bool among(uint32_t msr, uint32_t first, unsigned stride,
-                  unsigned count, int *index)
-{
-    *index = (msr - first) / stride;
-    return msr - first < stride * count && (msr - first) % stride == 0;
-}
-
 /* Version 6 of the architecture has aliases from 0x1900. */
 static Register intel_register(uint32_t msr, unsigned counters, int *slot)
 {
@@ -185,12 +168,17 @@ static Register amd_register(uint32_t msr, unsigned counters, int *slot)
     }
 }
 
+/* The slot of a FEATURE is its MSR. */
 static Register find_register(CPUX86State *env, uint32_t msr, int *slot)
 {
     unsigned counters = pmu_of(env)->core->counters;
 
     if (!counters) {
         return NONE;
+    }
+    if (pmu_features_find(env, msr)) {
+        *slot = msr;
+        return FEATURE;
     }
     return IS_INTEL_CPU(env) ? intel_register(msr, counters, slot)
                              : amd_register(msr, counters, slot);
@@ -216,7 +204,10 @@ static uint64_t read_register(CPUX86State *env, Register reg, int slot)
     case STATUS:
         return pmu->overflowed;
     case PERF_CAPABILITIES:
-        return CAPABILITIES;
+        return CAPABILITIES | pmu_features_capabilities(env);
+    case FEATURE:
+        pmu_topdown_settle(env);
+        return *pmu_features_find(env, slot);
     default:
         return 0;
     }
@@ -243,6 +234,7 @@ bool pmu_write_msr(CPUX86State *env, uint32_t msr, uint64_t value)
         return false;
     }
     pmu_settle(pmu);
+    pmu_topdown_settle(env);
     switch (reg) {
     case SELECT:
         pmu->select[slot] = value;
@@ -266,9 +258,13 @@ bool pmu_write_msr(CPUX86State *env, uint32_t msr, uint64_t value)
     case STATUS_SET:
         pmu->overflowed |= value;
         break;
+    case FEATURE:
+        *pmu_features_find(env, msr) = value;
+        break;
     default:
         break;
     }
+    pmu_features_written(env, msr);
     program(pmu, IS_INTEL_CPU(env));
     pmu_set_deadlines(pmu);
     return true;
@@ -291,6 +287,7 @@ void pmu_tally_exception(CPUX86State *env, int vector, bool external)
     /* QEMU takes an NMI that VMRUN injects for an exception. */
     bool interrupt = external || vector == EXCP02_NMI;
 
+    pmu_trace_exception(env);
     env->pmu.tally[pmu_mode_of(env)][interrupt ? PMU_INTERRUPT : PMU_FAULT]++;
 }
 
@@ -299,6 +296,9 @@ bool pmu_rdpmc(CPUX86State *env, uint32_t index, uint64_t *value)
     bool fixed = IS_INTEL_CPU(env) && index >> 30 == 1;
     uint32_t number = fixed ? index & 0xffff : index;
 
+    if (index == RDPMC_METRICS) {
+        return pmu_read_msr(env, MSR_PERF_METRICS, value);
+    }
     if (number >= (fixed ? ARRAY_SIZE(fixed_codes)
                          : pmu_of(env)->core->counters)) {
         return false;
@@ -322,6 +322,7 @@ void pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf,
             }
         }
     }
+    pmu_features_cpuid(env, leaf, subleaf, registers);
 }
 
 /* Intel's APIC masks the interrupt as it delivers it; AMD's does not. */
@@ -330,9 +331,25 @@ static void deliver(CPUState *cpu)
     apic_deliver_pmi(X86_CPU(cpu)->apic_state, IS_INTEL_CPU(cpu_env(cpu)));
 }
 
+/* The APIC's extended LVT is only a stub. Linux always asks it for an NMI. */
+static void deliver_ibs(CPUState *cpu)
+{
+    cpu_interrupt(cpu, CPU_INTERRUPT_NMI);
+}
+
 void helper_pmu_poll(CPUX86State *env)
 {
-    if (pmu_poll(pmu_of(env))) {
+    PMUState *pmu = pmu_of(env);
+    uint64_t earlier = pmu->skidding;
+
+    if (!pmu_poll(pmu)) {
+        return;
+    }
+    if (earlier & BIT_ULL(IBS_SLOT)) {
+        pmu_raise_interrupt(env_cpu(env), deliver_ibs);
+    }
+    if (earlier != BIT_ULL(IBS_SLOT)) {
+        pmu_lbr_freeze(env);
         pmu_raise_interrupt(env_cpu(env), deliver);
     }
 }
