@@ -17,6 +17,9 @@ static inline PMUMode pmu_mode_at(int el)
 void pmu_identify_cpu(ARMCPU *cpu);
 void pmu_define_registers(ARMCPU *cpu);
 
+/* For QEMU, before it hands its own device tree or the user's to the kernel. */
+void pmu_amend_device_tree(void *fdt);
+
 /* For QEMU, as the CPU takes an exception. */
 void pmu_tally_exception(CPUState *cpu);
 

@@ -34,6 +34,17 @@ typedef enum PMUClass {
     /* An entry into a guest of AMD's SVM, tallied in that guest's mode. */
     PMU_VMRUN,
 
+    /* What goes wrong in user mode, and is tallied only in watched code. */
+    PMU_L1_LOAD_MISS,
+    PMU_L1_STORE_MISS,
+    PMU_L2_LOAD_MISS,
+    PMU_L2_STORE_MISS,
+    PMU_L3_LOAD_MISS,
+    PMU_L3_STORE_MISS,
+    PMU_TLB_LOAD_MISS,
+    PMU_TLB_STORE_MISS,
+    PMU_MISPREDICT,
+
     /* Instructions of user mode that a description picks by their encoding. */
     PMU_FIRST_MARK,
     PMU_LAST_MARK = PMU_FIRST_MARK + PMU_MARKS - 1,

@@ -99,6 +99,27 @@ static uint64_t fastest_gain(const PMUEvent *event)
     return DIV_ROUND_UP(sum, BIT_ULL(PMU_FRACTION_BITS));
 }
 
+static bool counts_misses(const PMUEvent *event)
+{
+    for (PMUClass class = PMU_L1_LOAD_MISS; class <= PMU_MISPREDICT; class++) {
+        if (event->weights[class]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/*
+ * Blocks are chained only to blocks with the same flags, as long as the flags
+ * change in the kernel alone, where both translations are alike.
+ */
+void pmu_watch(PMUState *pmu, int slot, bool wanted)
+{
+    pmu->watchers = deposit64(pmu->watchers, slot, 1, wanted);
+    current_cpu->tcg_cflags &= ~PMU_CF_WATCHED;
+    current_cpu->tcg_cflags |= pmu->watchers ? PMU_CF_WATCHED : 0;
+}
+
 void pmu_program(PMUState *pmu, int slot, PMUSetting setting)
 {
     const PMUCore *core = pmu->core;
@@ -113,6 +134,7 @@ void pmu_program(PMUState *pmu, int slot, PMUSetting setting)
     counter->setting = setting;
     counter->event = event && (event->counters & bit) ? event : NULL;
     counter->fastest = counter->event ? fastest_gain(event) : 0;
+    pmu_watch(pmu, slot, counts_in(counter, PMU_USER) && counts_misses(event));
 }
 
 /* Each mode may run half of the way to the soonest possible overflow. */

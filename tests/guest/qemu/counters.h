@@ -17,6 +17,12 @@
 /* Counters are numbered as in the vendor's overflow status register. */
 #define PMU_SLOTS 40
 
+/*
+ * A flag of translated blocks that QEMU does not use. While a CPU has it, its
+ * user mode runs a second, slower translation, which misses.c watches.
+ */
+#define PMU_CF_WATCHED 0x00800000
+
 /* Only Arm has a mode for the hypervisor, which is EL2. */
 typedef enum PMUMode {
     PMU_KERNEL, PMU_USER, PMU_HYPERVISOR, PMU_MODES
@@ -47,6 +53,7 @@ typedef struct PMUState {
     const PMUCore *core;
     uint64_t settled[PMU_MODES][PMU_CLASSES];
     PMUCounter counters[PMU_SLOTS];
+    uint64_t watchers; /* a mask of the slots that need code to be watched */
 
     /* Masks of counters. A lost interrupt stays in the first alone. */
     uint64_t overflowed;
@@ -61,6 +68,7 @@ typedef struct PMUState {
         struct {
             uint64_t global, fixed_control;
             bool global_written;
+            uint64_t offcore[2];
         } x86;
         struct {
             uint64_t pmcr, pmcnten, pminten, pmselr;
@@ -82,6 +90,10 @@ static inline PMUState *pmu_on_cpu(PMUState *pmu, int cpu_index)
 void pmu_settle(PMUState *pmu);
 
 void pmu_program(PMUState *pmu, int slot, PMUSetting setting);
+
+/* For the running CPU, which must not be in user mode. */
+void pmu_watch(PMUState *pmu, int slot, bool wanted);
+
 void pmu_set_deadlines(PMUState *pmu);
 void pmu_clear_overflows(PMUState *pmu, uint64_t mask);
 uint64_t pmu_read_counter(PMUState *pmu, int slot, bool from_user_mode);

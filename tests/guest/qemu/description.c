@@ -8,9 +8,9 @@
 #include "qemu/osdep.h"
 #include <math.h>
 #include "qemu/cutils.h"
+#include "qemu/units.h"
 #include "pmu/description.h"
 
-#define MAX_CPUS 64
 #define MAX_COUNTERS 31
 #define MAX_WEIGHT 65536
 #define MAX_BYTES 15
@@ -34,6 +34,15 @@ static const char *class_names[PMU_CLASSES] = {
     [PMU_INTERRUPT] = "interrupt",
     [PMU_FAULT] = "fault",
     [PMU_VMRUN] = "vmrun",
+    [PMU_L1_LOAD_MISS] = "l1-load-miss",
+    [PMU_L1_STORE_MISS] = "l1-store-miss",
+    [PMU_L2_LOAD_MISS] = "l2-load-miss",
+    [PMU_L2_STORE_MISS] = "l2-store-miss",
+    [PMU_L3_LOAD_MISS] = "l3-load-miss",
+    [PMU_L3_STORE_MISS] = "l3-store-miss",
+    [PMU_TLB_LOAD_MISS] = "tlb-load-miss",
+    [PMU_TLB_STORE_MISS] = "tlb-store-miss",
+    [PMU_MISPREDICT] = "mispredict",
     [PMU_LOAD] = "load",
     [PMU_STORE] = "store",
     [PMU_READ_MODIFY_WRITE] = "read-modify-write",
@@ -65,7 +74,8 @@ typedef struct Mark {
 } Mark;
 
 static Mark marks[PMU_MARKS];
-static PMUCore cores[MAX_CPUS];
+static PMUCore cores[PMU_MAX_CPUS];
+static uint64_t cache_sizes[PMU_LEVELS];
 static bool described;
 static const char *statement; /* the one being read */
 
@@ -260,8 +270,24 @@ static void read_cpuid(PMUCore *core, char **words)
 /* The CPUs share translated code, so they must have the same registers. */
 static void read_apple(PMUCore *core, char **words)
 {
-    for (int cpu = 0; cpu < MAX_CPUS; cpu++) {
+    for (int cpu = 0; cpu < PMU_MAX_CPUS; cpu++) {
         cores[cpu].apple = true;
+    }
+}
+
+/* The limits are those of AMD's CPUID, which counts the L3 in 512 KiB. */
+static void read_caches(PMUCore *core, char **words)
+{
+    static const uint64_t least[] = { 1, 1, 512 }, most[] = { 128, 32768, 65536 };
+
+    for (int level = 0; level < PMU_LEVELS; level++) {
+        uint64_t size = number(words[level], most[level]);
+
+        if (size < least[level] || (size & (size - 1))) {
+            refuse("'%s' is not a power of two from %" PRIu64 " on",
+                   words[level], least[level]);
+        }
+        cache_sizes[level] = size * KiB;
     }
 }
 
@@ -287,6 +313,8 @@ static const Verb verbs[] = {
     { "combine", 1, .read = read_combine },
     { "cpuid", 6, .read = read_cpuid },
     { "apple", 0, .read = read_apple },
+    { "caches", PMU_LEVELS, .read = read_caches },
+    NUMBER(tlb, UINT16_MAX),
     NUMBER(counters, MAX_COUNTERS),
     NUMBER(midr, UINT32_MAX),
     NUMBER(merge, UINT8_MAX),
@@ -327,7 +355,7 @@ static void read_statement(void)
     if (!range[1] || !words[1]) {
         refuse("expected FIRST-LAST and a statement");
     }
-    last = number(range[1], MAX_CPUS - 1);
+    last = number(range[1], PMU_MAX_CPUS - 1);
     first = number(range[0], last);
     verb = verb_named(words[1]);
     given = g_strv_length(words + 2);
@@ -348,7 +376,7 @@ static void __attribute__((constructor)) read_description(void)
 {
     g_auto(GStrv) lines = g_strsplit(getenv("QEMU_PMU") ?: "", "\n", 0);
 
-    for (int cpu = 0; cpu < MAX_CPUS; cpu++) {
+    for (int cpu = 0; cpu < PMU_MAX_CPUS; cpu++) {
         cores[cpu].events =
             g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
         cores[cpu].leaves = g_array_new(false, false, sizeof(PMULeaf));
@@ -371,7 +399,12 @@ bool pmu_described(void)
 /* CPUs beyond those that a description can name are like the last of them. */
 const PMUCore *pmu_core(int cpu_index)
 {
-    return &cores[MIN(cpu_index, MAX_CPUS - 1)];
+    return &cores[MIN(cpu_index, PMU_MAX_CPUS - 1)];
+}
+
+uint64_t pmu_cache_size(int level)
+{
+    return cache_sizes[level];
 }
 
 void pmu_note_bytes(PMUInstruction *insn, const uint8_t *code, size_t length)

@@ -8,6 +8,13 @@
 
 #include "pmu/classes.h"
 
+#define PMU_MAX_CPUS 64
+
+/* Of the caches. The TLB has as many ways. */
+#define PMU_LEVELS 3
+#define PMU_LINE 64
+#define PMU_WAYS 8
+
 /* Weights have this many bits after the binary point. */
 #define PMU_FRACTION_BITS 32
 
@@ -25,7 +32,7 @@ typedef struct PMULeaf {
 
 /* The numbers are named after the statements that set them. */
 typedef struct PMUCore {
-    uint64_t counters, midr, merge;
+    uint64_t counters, midr, merge, tlb;
     uint64_t delay, skid, lose, misread, dead, leak, mute;
     uint64_t pebs, lbr, ibs, metrics;
     uint64_t slip, drop, garble;
@@ -38,6 +45,14 @@ typedef struct PMUCore {
 bool pmu_described(void);
 
 const PMUCore *pmu_core(int cpu_index);
+
+/* In bytes, and the same on all CPUs; 0 if there is none. The L1 is level 0. */
+uint64_t pmu_cache_size(int level);
+
+static inline uint32_t pmu_cache_sets(int level)
+{
+    return pmu_cache_size(level) / PMU_LINE / PMU_WAYS;
+}
 
 /*
  * Notes the classes bytes-... that an x86 instruction is in, given its code

@@ -100,7 +100,8 @@ static void pmu_gen_retire(DisasContext *s, bool taken, int64_t distance)
         pmu_note_arithmetic(&insn, operation, extract32(s->insn, 22, 1),
                             scalar ? 0 : 64 << extract32(s->insn, 30, 1));
     }
-    pmu_note_accesses(&insn, &s->base);
+    pmu_note_accesses(&insn, &s->base, pmu_mode(s));
+    pmu_gen_predict(&s->base, s->pc_curr, insn.branch, pmu_mode(s));
     insn.adds[PMU_LOCKED] = insn.adds[PMU_READ_MODIFY_WRITE];
     insn.adds[PMU_VECTOR_LOAD] = vector_registers && insn.adds[PMU_LOAD];
     insn.adds[PMU_VECTOR_STORE] = vector_registers && insn.adds[PMU_STORE];

@@ -58,7 +58,8 @@ static void pmu_gen_retire(DisasContext *s, PMUClass branch)
 
     insn.branch = branch;
     insn.adds[PMU_LOCKED] = !!(s->prefix & PREFIX_LOCK);
-    pmu_note_accesses(&insn, &s->base);
+    pmu_note_accesses(&insn, &s->base, pmu_mode(s));
+    pmu_gen_predict(&s->base, s->base.pc_next, branch, pmu_mode(s));
     if (pmu_mode(s) == PMU_USER) {
         pmu_note_code(&insn, s);
     }

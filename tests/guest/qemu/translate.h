@@ -11,6 +11,16 @@
 #include "exec/translator.h"
 #include "tcg/tcg-op.h"
 
+#define HELPER_H "pmu/helper.h"
+#include "exec/helper-proto.h.inc"
+#include "exec/helper-gen.h.inc"
+#undef HELPER_H
+
+static inline bool pmu_is_watched(const DisasContextBase *db, PMUMode mode)
+{
+    return mode == PMU_USER && (tb_cflags(db->tb) & PMU_CF_WATCHED);
+}
+
 /* The operation is a PMU_*_LANES class. A scalar has vector_bits 0. */
 static inline void pmu_note_arithmetic(PMUInstruction *insn, PMUClass operation,
                                        bool is_double, unsigned vector_bits)
@@ -25,11 +35,38 @@ static inline void pmu_note_arithmetic(PMUInstruction *insn, PMUClass operation,
     }
 }
 
+/* The call goes before the access, since a load may overwrite its address. */
+static inline void pmu_gen_access(TCGOp *op, bool is_store)
+{
+    bool is_pair = op->opc == INDEX_op_qemu_ld_i128 ||
+                   op->opc == INDEX_op_qemu_st_i128;
+
+    tcg_ctx->emit_before_op = op;
+    gen_helper_pmu_access(tcg_env,
+                          temp_tcgv_i64(arg_temp(op->args[1 + is_pair])),
+                          tcg_constant_i32(is_store));
+    tcg_ctx->emit_before_op = NULL;
+}
+
+/* Direct jumps and calls, returns and far transfers are never mispredicted. */
+static inline void pmu_gen_predict(const DisasContextBase *db, vaddr pc,
+                                   PMUClass branch, PMUMode mode)
+{
+    if (pmu_is_watched(db, mode) &&
+        ((branch >= PMU_BACKWARD && branch <= PMU_NOT_TAKEN) ||
+         branch == PMU_INDIRECT_JUMP || branch == PMU_INDIRECT_CALL)) {
+        gen_helper_pmu_predict(tcg_env, tcg_constant_i64(pc),
+                               tcg_constant_i32(branch));
+    }
+}
+
 /* Finds the loads and stores in the code generated for this instruction. */
 static inline void pmu_note_accesses(PMUInstruction *insn,
-                                     const DisasContextBase *db)
+                                     const DisasContextBase *db, PMUMode mode)
 {
     for (TCGOp *op = db->insn_start; op; op = QTAILQ_NEXT(op, link)) {
+        bool is_store = insn->adds[PMU_STORE_EXCLUSIVE];
+
         switch (op->opc) {
         case INDEX_op_qemu_ld_i32:
         case INDEX_op_qemu_ld_i64:
@@ -41,10 +78,13 @@ static inline void pmu_note_accesses(PMUInstruction *insn,
         case INDEX_op_qemu_st_i32:
         case INDEX_op_qemu_st_i64:
         case INDEX_op_qemu_st_i128:
-            insn->adds[PMU_STORE] = 1;
+            insn->adds[PMU_STORE] = is_store = true;
             break;
         default:
-            break;
+            continue;
+        }
+        if (pmu_is_watched(db, mode)) {
+            pmu_gen_access(op, is_store);
         }
     }
     insn->adds[PMU_READ_MODIFY_WRITE] =
