@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
+#include "qemu/units.h"
 #include "pmu/x86.h"
 #include "exec/helper-proto.h"
 #include "hw/i386/apic.h"
@@ -38,7 +39,7 @@ static const uint64_t fixed_codes[] = {
 
 typedef enum Register {
     NONE, SELECT, COUNT, COUNT_32, FIXED_CONTROL, GLOBAL_CONTROL,
-    STATUS, STATUS_CLEAR, STATUS_SET, PERF_CAPABILITIES
+    STATUS, STATUS_CLEAR, STATUS_SET, PERF_CAPABILITIES, OFFCORE
 } Register;
 
 static PMUState *pmu_of(CPUX86State *env)
@@ -83,12 +84,33 @@ static bool is_for_other_world(PMUState *pmu, int slot)
            (env->hflags & HF_GUEST_MASK ? SELECT_AMD_HOST : SELECT_AMD_GUEST);
 }
 
+/*
+ * An offcore-response event has a code for each of two MSRs, which say what it
+ * counts. A description has the MSR's value above the first of these codes.
+ */
+static uint64_t intel_code(const PMUState *pmu, uint64_t code)
+{
+    switch (code) {
+    case 0x12a:
+    case 0x1b7:
+        return pmu->x86.offcore[0] << 16 | code;
+    case 0x12b:
+        return pmu->x86.offcore[1] << 16 | 0x12a;
+    case 0x1bb:
+    case 0x2b7: /* on Atoms */
+        return pmu->x86.offcore[1] << 16 | 0x1b7;
+    default:
+        return code;
+    }
+}
+
 static PMUSetting general_setting(PMUState *pmu, int slot, bool intel)
 {
     uint64_t select = pmu->select[slot];
 
     return (PMUSetting) {
-        .code = select & (intel ? INTEL_CODE_BITS : AMD_CODE_BITS),
+        .code = intel ? intel_code(pmu, select & INTEL_CODE_BITS)
+                      : select & AMD_CODE_BITS,
         .enabled = (select & SELECT_EN) && !lacks_merge(pmu, slot) &&
                    (intel || !is_for_other_world(pmu, slot)),
         .kernel = select & SELECT_OS,
@@ -142,6 +164,9 @@ static Register intel_register(uint32_t msr, unsigned counters, int *slot)
         among(msr, 0x1980, 4, ARRAY_SIZE(fixed_codes), slot)) {
         *slot += FIRST_FIXED;
         return COUNT;
+    }
+    if (among(msr, 0x1a6, 1, 2, slot)) {
+        return OFFCORE;
     }
     switch (msr) {
     case 0x345:
@@ -206,6 +231,8 @@ static uint64_t read_register(CPUX86State *env, Register reg, int slot)
     switch (reg) {
     case SELECT:
         return pmu->select[slot];
+    case OFFCORE:
+        return pmu->x86.offcore[slot];
     case COUNT:
     case COUNT_32:
         return extract64(pmu_read_counter(pmu, slot, user), 0, WIDTH);
@@ -246,6 +273,9 @@ bool pmu_write_msr(CPUX86State *env, uint32_t msr, uint64_t value)
     switch (reg) {
     case SELECT:
         pmu->select[slot] = value;
+        break;
+    case OFFCORE:
+        pmu->x86.offcore[slot] = value;
         break;
     case COUNT:
         pmu->counters[slot].value = value;
@@ -307,11 +337,33 @@ bool pmu_rdpmc(CPUX86State *env, uint32_t index, uint64_t *value)
     return true;
 }
 
+/* QEMU's answers keep their order: L1D, L1I, L2, L3. */
+static void resize_caches(uint32_t leaf, uint32_t subleaf, uint32_t out[4])
+{
+    enum { EAX, EBX, ECX, EDX, EIGHT_WAYS = 6 };
+
+    if ((leaf == 4 || leaf == 0x8000001d) && out[EAX] && subleaf != 1) {
+        out[EBX] = (PMU_WAYS - 1) << 22 | (PMU_LINE - 1);
+        out[ECX] = pmu_cache_sets(extract32(out[EAX], 5, 3) - 1) - 1;
+    } else if (leaf == 0x80000005) {
+        out[ECX] = deposit32(out[ECX], 16, 16,
+                             pmu_cache_size(0) / KiB << 8 | PMU_WAYS);
+    } else if (leaf == 0x80000006) {
+        out[ECX] = deposit32(out[ECX], 12, 20,
+                             pmu_cache_size(1) / KiB << 4 | EIGHT_WAYS);
+        out[EDX] = deposit32(out[EDX], 12, 20,
+                             pmu_cache_size(2) / (512 * KiB) << 6 | EIGHT_WAYS);
+    }
+}
+
 void pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf,
                uint32_t registers[4])
 {
     GArray *leaves = pmu_of(env)->core->leaves;
 
+    if (pmu_cache_size(0)) {
+        resize_caches(leaf, subleaf, registers);
+    }
     for (unsigned i = 0; i < leaves->len; i++) {
         const PMULeaf *row = &g_array_index(leaves, PMULeaf, i);
 
