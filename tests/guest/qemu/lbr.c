@@ -11,7 +11,8 @@
 #define MSR_DEPTH 0x14cf
 #define DEBUGCTL_LBR    BIT_ULL(0)
 #define DEBUGCTL_FREEZE BIT_ULL(11)
-#define STATUS_FROZEN   BIT_ULL(58)
+#define FROZEN_SLOT 58
+#define STATUS_FROZEN BIT_ULL(FROZEN_SLOT)
 
 typedef enum Kind { NONE, SKYLAKE, ARCHITECTURAL, AMD } Kind;
 
@@ -84,11 +85,14 @@ static PMUBranch encode(CPUX86State *env, Kind kind, const PMUStep *step,
     PMULbr *lbr = &env->pmu_features.lbr;
     uint64_t now = env->pmu.tally[PMU_KERNEL][PMU_ALL] +
                    env->pmu.tally[PMU_USER][PMU_ALL];
-    PMUBranch record = { step->ip, to, MIN(now - lbr->cycles, UINT16_MAX) };
+    uint64_t wrong = pmu_mispredicted(env, step);
+    PMUBranch record = {
+        step->ip, to, wrong << 63 | MIN(now - lbr->cycles, UINT16_MAX)
+    };
 
     lbr->cycles = now;
     if (kind == AMD) {
-        record.from = deposit64(record.from, 63, 1, 0);
+        record.from = deposit64(record.from, 63, 1, wrong);
         record.to = deposit64(record.to, 61, 3, 4); /* valid */
     } else if (kind == ARCHITECTURAL) {
         /* Bit 60 says that the count of cycles is valid. */
@@ -165,9 +169,12 @@ static uint64_t *find(CPUX86State *env, uint32_t msr)
                msr == 0x1c8 ? &lbr->select :
                msr == 0x1c9 ? &lbr->top : NULL;
     case ARCHITECTURAL:
-        return among(msr, 0x1500, 1, depth, &i) ? &pmu_lbr_record(env, i)->from :
-               among(msr, 0x1600, 1, depth, &i) ? &pmu_lbr_record(env, i)->to :
-               among(msr, 0x1200, 1, depth, &i) ? &pmu_lbr_record(env, i)->info :
+        return among(msr, 0x1500, 1, depth, &i) ?
+                   &pmu_lbr_record(env, i)->from :
+               among(msr, 0x1600, 1, depth, &i) ?
+                   &pmu_lbr_record(env, i)->to :
+               among(msr, 0x1200, 1, depth, &i) ?
+                   &pmu_lbr_record(env, i)->info :
                msr == 0x14ce ? &lbr->control :
                msr == MSR_DEPTH ? &lbr->depth : NULL;
     case AMD:
@@ -182,8 +189,10 @@ static uint64_t *find(CPUX86State *env, uint32_t msr)
     }
 }
 
+/* A record says whether its branch was mispredicted, so the predictor runs. */
 static void written(CPUX86State *env, uint32_t msr)
 {
+    pmu_watch(&env->pmu, FROZEN_SLOT, traces(env));
     if (msr == MSR_DEPTH) {
         memset(env->pmu_features.lbr.ring, 0,
                sizeof(env->pmu_features.lbr.ring));

@@ -83,7 +83,11 @@ void helper_pmu_trace(CPUX86State *env, target_ulong ip)
             helper_pmu_poll(env);
         }
     }
-    *step = (PMUStep) { .ip = ip, .mode = pmu_mode_of(env) };
+    *step = (PMUStep) {
+        .ip = ip,
+        .mispredicts = pmu->tally[PMU_USER][PMU_MISPREDICT],
+        .mode = pmu_mode_of(env),
+    };
 }
 
 void pmu_trace_exception(CPUX86State *env)

@@ -44,6 +44,11 @@ static inline PMUMode pmu_mode_of(const CPUX86State *env)
     return (env->hflags & HF_CPL_MASK) == 3 ? PMU_USER : PMU_KERNEL;
 }
 
+static inline bool pmu_mispredicted(const CPUX86State *env, const PMUStep *step)
+{
+    return env->pmu.tally[PMU_USER][PMU_MISPREDICT] != step->mispredicts;
+}
+
 static inline bool among(uint32_t msr, uint32_t first, unsigned stride,
                          unsigned count, int *index)
 {

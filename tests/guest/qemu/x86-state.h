@@ -20,6 +20,7 @@
 /* An instruction, or the entry into a handler, whose effect is yet to show. */
 typedef struct PMUStep {
     uint64_t ip;
+    uint64_t mispredicts; /* the tally before it */
     PMUMode mode;
     uint8_t branch; /* a PMUClass, which is PMU_ALL if it is none */
     bool done, exception;
