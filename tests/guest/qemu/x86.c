@@ -4,12 +4,13 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "pmu/x86.h"
+#include "qemu/units.h"
+#include "pmu/x86-features.h"
 #include "exec/helper-proto.h"
 #include "hw/i386/apic.h"
 
 #define WIDTH 48
-#define FIRST_FIXED 32
+#define RDPMC_METRICS BIT(29)
 
 /* Bits of an event select register. */
 #define SELECT_USR BIT_ULL(16)
@@ -38,18 +39,8 @@ static const uint64_t fixed_codes[] = {
 
 typedef enum Register {
     NONE, SELECT, COUNT, COUNT_32, FIXED_CONTROL, GLOBAL_CONTROL,
-    STATUS, STATUS_CLEAR, STATUS_SET, PERF_CAPABILITIES
+    STATUS, STATUS_CLEAR, STATUS_SET, PERF_CAPABILITIES, OFFCORE, FEATURE
 } Register;
-
-static PMUState *pmu_of(CPUX86State *env)
-{
-    return pmu_on_cpu(&env->pmu, env_cpu(env)->cpu_index);
-}
-
-static PMUMode pmu_mode_of(const CPUX86State *env)
-{
-    return (env->hflags & HF_CPL_MASK) == 3 ? PMU_USER : PMU_KERNEL;
-}
 
 static PMUSetting fixed_setting(const PMUState *pmu, int index)
 {
@@ -83,12 +74,33 @@ static bool is_for_other_world(PMUState *pmu, int slot)
            (env->hflags & HF_GUEST_MASK ? SELECT_AMD_HOST : SELECT_AMD_GUEST);
 }
 
+/*
+ * An offcore-response event has a code for each of two MSRs, which say what it
+ * counts. A description has the MSR's value above the first of these codes.
+ */
+static uint64_t intel_code(const PMUState *pmu, uint64_t code)
+{
+    switch (code) {
+    case 0x12a:
+    case 0x1b7:
+        return pmu->x86.offcore[0] << 16 | code;
+    case 0x12b:
+        return pmu->x86.offcore[1] << 16 | 0x12a;
+    case 0x1bb:
+    case 0x2b7: /* on Atoms */
+        return pmu->x86.offcore[1] << 16 | 0x1b7;
+    default:
+        return code;
+    }
+}
+
 static PMUSetting general_setting(PMUState *pmu, int slot, bool intel)
 {
     uint64_t select = pmu->select[slot];
 
     return (PMUSetting) {
-        .code = select & (intel ? INTEL_CODE_BITS : AMD_CODE_BITS),
+        .code = intel ? intel_code(pmu, select & INTEL_CODE_BITS)
+                      : select & AMD_CODE_BITS,
         .enabled = (select & SELECT_EN) && !lacks_merge(pmu, slot) &&
                    (intel || !is_for_other_world(pmu, slot)),
         .kernel = select & SELECT_OS,
@@ -117,13 +129,6 @@ static void program(PMUState *pmu, bool intel)
     }
 }
 
-static bool among(uint32_t msr, uint32_t first, unsigned stride,
-                  unsigned count, int *index)
-{
-    *index = (msr - first) / stride;
-    return msr - first < stride * count && (msr - first) % stride == 0;
-}
-
 /* Version 6 of the architecture has aliases from 0x1900. */
 static Register intel_register(uint32_t msr, unsigned counters, int *slot)
 {
@@ -142,6 +147,9 @@ static Register intel_register(uint32_t msr, unsigned counters, int *slot)
         among(msr, 0x1980, 4, ARRAY_SIZE(fixed_codes), slot)) {
         *slot += FIRST_FIXED;
         return COUNT;
+    }
+    if (among(msr, 0x1a6, 1, 2, slot)) {
+        return OFFCORE;
     }
     switch (msr) {
     case 0x345:
@@ -185,12 +193,17 @@ static Register amd_register(uint32_t msr, unsigned counters, int *slot)
     }
 }
 
+/* The slot of a FEATURE is its MSR. */
 static Register find_register(CPUX86State *env, uint32_t msr, int *slot)
 {
     unsigned counters = pmu_of(env)->core->counters;
 
     if (!counters) {
         return NONE;
+    }
+    if (pmu_features_find(env, msr)) {
+        *slot = msr;
+        return FEATURE;
     }
     return IS_INTEL_CPU(env) ? intel_register(msr, counters, slot)
                              : amd_register(msr, counters, slot);
@@ -206,6 +219,8 @@ static uint64_t read_register(CPUX86State *env, Register reg, int slot)
     switch (reg) {
     case SELECT:
         return pmu->select[slot];
+    case OFFCORE:
+        return pmu->x86.offcore[slot];
     case COUNT:
     case COUNT_32:
         return extract64(pmu_read_counter(pmu, slot, user), 0, WIDTH);
@@ -216,7 +231,10 @@ static uint64_t read_register(CPUX86State *env, Register reg, int slot)
     case STATUS:
         return pmu->overflowed;
     case PERF_CAPABILITIES:
-        return CAPABILITIES;
+        return CAPABILITIES | pmu_features_capabilities(env);
+    case FEATURE:
+        pmu_topdown_settle(env);
+        return *pmu_features_find(env, slot);
     default:
         return 0;
     }
@@ -243,9 +261,13 @@ bool pmu_write_msr(CPUX86State *env, uint32_t msr, uint64_t value)
         return false;
     }
     pmu_settle(pmu);
+    pmu_topdown_settle(env);
     switch (reg) {
     case SELECT:
         pmu->select[slot] = value;
+        break;
+    case OFFCORE:
+        pmu->x86.offcore[slot] = value;
         break;
     case COUNT:
         pmu->counters[slot].value = value;
@@ -266,9 +288,13 @@ bool pmu_write_msr(CPUX86State *env, uint32_t msr, uint64_t value)
     case STATUS_SET:
         pmu->overflowed |= value;
         break;
+    case FEATURE:
+        *pmu_features_find(env, msr) = value;
+        break;
     default:
         break;
     }
+    pmu_features_written(env, msr);
     program(pmu, IS_INTEL_CPU(env));
     pmu_set_deadlines(pmu);
     return true;
@@ -291,6 +317,7 @@ void pmu_tally_exception(CPUX86State *env, int vector, bool external)
     /* QEMU takes an NMI that VMRUN injects for an exception. */
     bool interrupt = external || vector == EXCP02_NMI;
 
+    pmu_trace_exception(env);
     env->pmu.tally[pmu_mode_of(env)][interrupt ? PMU_INTERRUPT : PMU_FAULT]++;
 }
 
@@ -299,6 +326,9 @@ bool pmu_rdpmc(CPUX86State *env, uint32_t index, uint64_t *value)
     bool fixed = IS_INTEL_CPU(env) && index >> 30 == 1;
     uint32_t number = fixed ? index & 0xffff : index;
 
+    if (index == RDPMC_METRICS) {
+        return pmu_read_msr(env, MSR_PERF_METRICS, value);
+    }
     if (number >= (fixed ? ARRAY_SIZE(fixed_codes)
                          : pmu_of(env)->core->counters)) {
         return false;
@@ -307,11 +337,33 @@ bool pmu_rdpmc(CPUX86State *env, uint32_t index, uint64_t *value)
     return true;
 }
 
+/* QEMU's answers keep their order: L1D, L1I, L2, L3. */
+static void resize_caches(uint32_t leaf, uint32_t subleaf, uint32_t out[4])
+{
+    enum { EIGHT_WAYS = 6 };
+
+    if ((leaf == 4 || leaf == 0x8000001d) && out[EAX] && subleaf != 1) {
+        out[EBX] = (PMU_WAYS - 1) << 22 | (PMU_LINE - 1);
+        out[ECX] = pmu_cache_sets(extract32(out[EAX], 5, 3) - 1) - 1;
+    } else if (leaf == 0x80000005) {
+        out[ECX] = deposit32(out[ECX], 16, 16,
+                             pmu_cache_size(0) / KiB << 8 | PMU_WAYS);
+    } else if (leaf == 0x80000006) {
+        out[ECX] = deposit32(out[ECX], 12, 20,
+                             pmu_cache_size(1) / KiB << 4 | EIGHT_WAYS);
+        out[EDX] = deposit32(out[EDX], 12, 20,
+                             pmu_cache_size(2) / (512 * KiB) << 6 | EIGHT_WAYS);
+    }
+}
+
 void pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf,
                uint32_t registers[4])
 {
     GArray *leaves = pmu_of(env)->core->leaves;
 
+    if (pmu_cache_size(0)) {
+        resize_caches(leaf, subleaf, registers);
+    }
     for (unsigned i = 0; i < leaves->len; i++) {
         const PMULeaf *row = &g_array_index(leaves, PMULeaf, i);
 
@@ -322,6 +374,7 @@ void pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf,
             }
         }
     }
+    pmu_features_cpuid(env, leaf, subleaf, registers);
 }
 
 /* Intel's APIC masks the interrupt as it delivers it; AMD's does not. */
@@ -330,9 +383,25 @@ static void deliver(CPUState *cpu)
     apic_deliver_pmi(X86_CPU(cpu)->apic_state, IS_INTEL_CPU(cpu_env(cpu)));
 }
 
+/* The APIC's extended LVT is only a stub. Linux always asks it for an NMI. */
+static void deliver_ibs(CPUState *cpu)
+{
+    cpu_interrupt(cpu, CPU_INTERRUPT_NMI);
+}
+
 void helper_pmu_poll(CPUX86State *env)
 {
-    if (pmu_poll(pmu_of(env))) {
+    PMUState *pmu = pmu_of(env);
+    uint64_t earlier = pmu->skidding;
+
+    if (!pmu_poll(pmu)) {
+        return;
+    }
+    if (earlier & BIT_ULL(IBS_SLOT)) {
+        pmu_raise_interrupt(env_cpu(env), deliver_ibs);
+    }
+    if (earlier != BIT_ULL(IBS_SLOT)) {
+        pmu_lbr_freeze(env);
         pmu_raise_interrupt(env_cpu(env), deliver);
     }
 }
