@@ -102,6 +102,8 @@ static bool take_pebs(struct cpu_run *run)
 
 static void measure(struct cpu_run *run)
 {
+	BLOCK_ARENA(scratch);
+
 	if (cpu_run_primary(run)->liveness == COUNTS && !take_ibs(run) && !take_spe(run) &&
 	    !take_pebs(run))
 		record_number(run, &(struct series){ .check = run->check, .role = ROLE_NONE },
