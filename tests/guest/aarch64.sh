@@ -36,7 +36,15 @@ device_tree() {
 	done
 }
 
+# Debian builds this driver as a module.
+add_spe_driver() {
+	local modules
+	modules=$(part modules "$(setting kernel)")
+	cp "$modules/arm_spe_pmu.ko" "$root/lib" || die "this kernel has no driver for SPE"
+}
+
 set_up_kvm() {
+	! is_stated '(spe|brbe)' || die "SPE and BRBE are not emulated at EL2, which --kvm needs"
 	[ "$(setting kernel)" != apple ] || die "--kvm needs a machine with Arm's own PMU"
 	qemu_options+=(-machine virtualization=on)
 	kvm_options+=(-machine "virt,gic-version=3")
@@ -45,6 +53,7 @@ set_up_kvm() {
 set_up_board() {
 	local dead_irq
 	[ "$hypervisor" = off ] || die "--hypervisor is for x86-64"
+	! is_stated spe || add_spe_driver
 	dead_irq=$(setting dead-irq)
 	qemu_options+=(-machine "virt,gic-version=3" -cpu "$(setting cpu)")
 	if [ -n "$dead_irq" ]; then

@@ -34,6 +34,21 @@ void HELPER(pmu_poll)(CPUARMState *env)
     }
 }
 
+void HELPER(pmu_retire)(CPUARMState *env, uint32_t offset, uint32_t branch,
+                        int64_t distance, uint32_t loads, uint32_t stores)
+{
+    PMURetired *insn = &pmu_of(env)->latest;
+
+    insn->pc = insn->block + offset;
+    insn->target = pmu_is_indirect(branch) ? env->pc : insn->pc + distance;
+    insn->branch = branch == PMU_FAR ? PMU_ALL : branch;
+    insn->loads = loads;
+    insn->stores = stores;
+    pmu_spe_retire(env);
+    pmu_brbe_retire(env);
+    insn->missed = 0;
+}
+
 static CPAccessResult check_access(CPUARMState *env, const ARMCPRegInfo *ri,
                                    bool isread)
 {
@@ -102,8 +117,25 @@ void pmu_identify_cpu(ARMCPU *cpu)
     }
 }
 
+void pmu_announce_features(ARMCPU *cpu)
+{
+    const PMUCore *core = pmu_of(&cpu->env)->core;
+    uint64_t *dfr0 = &cpu->isar.id_aa64dfr0;
+
+    *dfr0 |= FIELD_DP64(0, ID_AA64DFR0, PMSVER, core->spe);
+    *dfr0 |= FIELD_DP64(0, ID_AA64DFR0, BRBE, core->brbe);
+}
+
 void pmu_define_registers(ARMCPU *cpu)
 {
+    const PMUCore *core = pmu_of(&cpu->env)->core;
+
+    if (core->spe) {
+        pmu_define_spe(cpu);
+    }
+    if (core->brbe) {
+        pmu_define_brbe(cpu);
+    }
     if (pmu_described()) {
         kind_of(pmu_of(&cpu->env))->define_registers(cpu);
     }

@@ -15,6 +15,7 @@ static inline PMUMode pmu_mode_at(int el)
 
 /* For QEMU, before and after it defines the CPU's system registers. */
 void pmu_identify_cpu(ARMCPU *cpu);
+void pmu_announce_features(ARMCPU *cpu);
 void pmu_define_registers(ARMCPU *cpu);
 
 /* For QEMU, before it hands its own device tree or the user's to the kernel. */
@@ -46,5 +47,18 @@ typedef struct ARMPMURegister {
 } ARMPMURegister;
 
 void pmu_define_register(ARMCPU *cpu, ARMPMURegister reg);
+
+/* The extensions watch code as if they were counters, in these slots. */
+enum { PMU_SPE_SLOT = 62, PMU_BRBE_SLOT };
+
+/* Interrupt 21, as Arm's Base System Architecture recommends. */
+#define PMU_SPE_PPI 5
+
+void pmu_define_spe(ARMCPU *cpu);
+void pmu_define_brbe(ARMCPU *cpu);
+
+/* Each looks at the PMU's latest instruction. */
+void pmu_spe_retire(CPUARMState *env);
+void pmu_brbe_retire(CPUARMState *env);
 
 #endif

@@ -79,6 +79,17 @@ typedef enum PMUClass {
     PMU_CLASSES
 } PMUClass;
 
+static inline bool pmu_is_conditional(PMUClass branch)
+{
+    return branch >= PMU_BACKWARD && branch <= PMU_NOT_TAKEN;
+}
+
+static inline bool pmu_is_indirect(PMUClass branch)
+{
+    return branch == PMU_INDIRECT_JUMP || branch == PMU_INDIRECT_CALL ||
+           branch == PMU_RETURN;
+}
+
 /* The most that one instruction adds to the tally of a class. */
 static inline unsigned pmu_class_maximum(PMUClass class)
 {

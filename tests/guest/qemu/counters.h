@@ -45,6 +45,17 @@ typedef struct PMUCounter {
     uint64_t fastest; /* no instruction adds more than this */
 } PMUCounter;
 
+/* An instruction of watched code. Only arm64 fills in more than misses.c does. */
+typedef struct PMURetired {
+    uint64_t address; /* of its last access */
+    uint64_t missed;  /* a mask of classes */
+    uint64_t block, pc, target;
+    PMUClass branch;
+    bool loads, stores;
+} PMURetired;
+
+#define PMU_BRBE_RECORDS 32
+
 typedef struct PMUState {
     /* Translated code calls pmu_poll() when PMU_ALL reaches the deadline. */
     uint64_t tally[PMU_MODES][PMU_CLASSES];
@@ -77,6 +88,16 @@ typedef struct PMUState {
             uint64_t pmcr[5], pmesr[2];
         } apple;
     };
+
+    PMURetired latest;
+    struct {
+        uint64_t pmscr, pmsicr, pmsirr, pmsfcr, pmsevfr, pmslatfr;
+        uint64_t pmblimitr, pmbptr, pmbsr;
+    } spe;
+    struct {
+        uint64_t brbcr, brbfcr, branches;
+        uint64_t records[PMU_BRBE_RECORDS][3]; /* the newest first */
+    } brbe;
 } PMUState;
 
 /* A reset of the CPU clears the state, so it is tied to its core on use. */

@@ -275,6 +275,20 @@ static void read_apple(PMUCore *core, char **words)
     }
 }
 
+static void read_spe(PMUCore *core, char **words)
+{
+    for (int cpu = 0; cpu < PMU_MAX_CPUS; cpu++) {
+        cores[cpu].spe = true;
+    }
+}
+
+static void read_brbe(PMUCore *core, char **words)
+{
+    for (int cpu = 0; cpu < PMU_MAX_CPUS; cpu++) {
+        cores[cpu].brbe = true;
+    }
+}
+
 /* The limits are those of AMD's CPUID, which counts the L3 in 512 KiB. */
 static void read_caches(PMUCore *core, char **words)
 {
@@ -313,6 +327,8 @@ static const Verb verbs[] = {
     { "combine", 1, .read = read_combine },
     { "cpuid", 6, .read = read_cpuid },
     { "apple", 0, .read = read_apple },
+    { "spe", 0, .read = read_spe },
+    { "brbe", 0, .read = read_brbe },
     { "caches", PMU_LEVELS, .read = read_caches },
     NUMBER(tlb, UINT16_MAX),
     NUMBER(counters, MAX_COUNTERS),

@@ -36,7 +36,7 @@ typedef struct PMUCore {
     uint64_t delay, skid, lose, misread, dead, leak, mute;
     uint64_t pebs, lbr, ibs, metrics;
     uint64_t slip, drop, garble;
-    bool apple;
+    bool apple, spe, brbe;
     GHashTable *events; /* of PMUEvent, by code */
     GArray *leaves;     /* of PMULeaf */
 } PMUCore;

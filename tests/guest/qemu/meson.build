@@ -2,4 +2,5 @@
 system_ss.add(files('counters.c', 'description.c'))
 specific_ss.add(files('misses.c'))
 specific_ss.add(when: 'TARGET_X86_64', if_true: files('x86.c'))
-specific_ss.add(when: 'TARGET_AARCH64', if_true: files('apple.c', 'arm.c', 'board.c', 'pmuv3.c'))
+specific_ss.add(when: 'TARGET_AARCH64', if_true: files(
+  'apple.c', 'arm.c', 'board.c', 'brbe.c', 'pmuv3.c', 'spe.c'))

@@ -76,6 +76,7 @@ static bool misses(uint64_t *entries, size_t count, uint64_t index,
 static void tally(CPUArchState *env, PMUClass class)
 {
     env->pmu.tally[PMU_USER][class]++;
+    env->pmu.latest.missed |= BIT_ULL(class);
 }
 
 /*
@@ -94,6 +95,7 @@ void HELPER(pmu_access)(CPUArchState *env, uint64_t address, uint32_t is_store)
         TLB_INVALID_MASK) {
         return; /* It will fault, and be tried again. */
     }
+    env->pmu.latest.address = address;
     physical = page->phys_addr | (address & ~TARGET_PAGE_MASK);
     line = physical / PMU_LINE;
     if (misses(model->tlb, pmu_core(env_cpu(env)->cpu_index)->tlb,
@@ -152,7 +154,7 @@ void HELPER(pmu_predict)(CPUArchState *env, uint64_t pc, uint32_t class)
 {
     CPUState *cpu = env_cpu(env);
     Model *model = model_of(env);
-    bool indirect = class == PMU_INDIRECT_JUMP || class == PMU_INDIRECT_CALL;
+    bool indirect = pmu_is_indirect(class);
     uint64_t outcome = indirect ? cpu->cc->get_pc(cpu) : class != PMU_NOT_TAKEN;
 
     if (mispredicts(model, pc, outcome)) {

@@ -80,6 +80,27 @@ static PMUMode pmu_mode(DisasContext *s)
     return pmu_mode_at(s->current_el);
 }
 
+/* SPE and BRBE need to know of each instruction. */
+static bool pmu_is_recorded(DisasContext *s)
+{
+    return pmu_is_watched(&s->base, pmu_mode(s)) &&
+           (pmu_core(0)->spe || pmu_core(0)->brbe);
+}
+
+static void pmu_gen_block_start(DisasContext *s)
+{
+    if (pmu_described()) {
+        pmu_gen_poll(pmu_mode(s));
+    }
+    /* QEMU may run one translation at several addresses. */
+    if (pmu_is_recorded(s)) {
+        TCGv_i64 pc = tcg_temp_new_i64();
+
+        tcg_gen_ld_i64(pc, tcg_env, offsetof(CPUARMState, pc));
+        tcg_gen_st_i64(pc, tcg_env, offsetof(CPUARMState, pmu.latest.block));
+    }
+}
+
 /* For a conditional branch, this is its way out that is or is not taken. */
 static void pmu_gen_retire(DisasContext *s, bool taken, int64_t distance)
 {
@@ -109,6 +130,14 @@ static void pmu_gen_retire(DisasContext *s, bool taken, int64_t distance)
         pmu_note_bits(&insn, s->insn);
     }
     pmu_gen_tally(insn, pmu_mode(s));
+    if (pmu_is_recorded(s)) {
+        gen_helper_pmu_retire(tcg_env,
+                              tcg_constant_i32(s->pc_curr - s->base.pc_first),
+                              tcg_constant_i32(insn.branch),
+                              tcg_constant_i64(distance),
+                              tcg_constant_i32(insn.adds[PMU_LOAD]),
+                              tcg_constant_i32(insn.adds[PMU_STORE]));
+    }
 }
 
 #endif

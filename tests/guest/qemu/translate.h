@@ -52,9 +52,8 @@ static inline void pmu_gen_access(TCGOp *op, bool is_store)
 static inline void pmu_gen_predict(const DisasContextBase *db, vaddr pc,
                                    PMUClass branch, PMUMode mode)
 {
-    if (pmu_is_watched(db, mode) &&
-        ((branch >= PMU_BACKWARD && branch <= PMU_NOT_TAKEN) ||
-         branch == PMU_INDIRECT_JUMP || branch == PMU_INDIRECT_CALL)) {
+    if (pmu_is_watched(db, mode) && branch != PMU_RETURN &&
+        (pmu_is_conditional(branch) || pmu_is_indirect(branch))) {
         gen_helper_pmu_predict(tcg_env, tcg_constant_i64(pc),
                                tcg_constant_i32(branch));
     }
