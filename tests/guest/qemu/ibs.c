@@ -1,6 +1,6 @@
 /*
- * AMD's instruction-based sampling of ops, after volume 2 of the APM and Linux's
- * arch/x86/events/amd/ibs.c. An instruction is one op, and takes one cycle.
+ * AMD's instruction-based sampling of ops, after volume 2 of the APM and
+ * Linux's arch/x86/events/amd/ibs.c. An instruction is one op and one cycle.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

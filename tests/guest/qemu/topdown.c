@@ -1,7 +1,7 @@
 /*
  * Intel's PERF_METRICS, after volume 3 of the SDM and Linux's
- * arch/x86/events/intel/core.c. Each byte is a share of fixed counter 3's slots,
- * in 255ths. A description gives the parts under Linux's codes for them.
+ * arch/x86/events/intel/core.c. Each byte is a share of fixed counter 3's
+ * slots, in 255ths. A description gives the parts under Linux's codes for them.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
