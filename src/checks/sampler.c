@@ -20,7 +20,9 @@ static void add_attempt(struct series *series, const struct os_tally *tally)
 {
 	if (MIN(tally->delivered, tally->telling) >= FEWEST)
 		series_add(series, (int64_t)(THOUSAND * tally->right / tally->telling));
-	else if (!tally->telling && tally->delivered >= MOST_RUNS_OF_ANY_OPERATION)
+	/* The first sample of each run may fall on the same instruction. */
+	else if (!tally->throttled && !tally->telling &&
+		 tally->delivered >= MOST_RUNS_OF_ANY_OPERATION)
 		series_add(series, 0);
 }
 

@@ -40,7 +40,7 @@ SKIPPED = 77
 KINDS = {
     "": "stock",
     **dict.fromkeys(("haswell", "skylake", "tremont", "alder-lake", "arrow-lake"), "x86_64"),
-    **dict.fromkeys(("piledriver", "zen2", "zen4"), "x86_64"),
+    **dict.fromkeys(("sapphire-rapids", "piledriver", "zen2", "zen3", "zen4"), "x86_64"),
     **dict.fromkeys(("neoverse-n1", "neoverse-n2", "big-little"), "aarch64"),
     "m1": "apple",
 }

@@ -7,6 +7,7 @@
 #include "model.h"
 #include "os/sampling.h"
 
+#define BRS_EVENT 0xc4
 #define SAMPLES_IN_RUN 4
 #define OPERATIONS_FOR_EACH_BRANCH 18
 
@@ -27,7 +28,14 @@ static char *behaviour_of(const struct os_sampler *sampler)
 static int refusal(const struct os_sampler *sampler)
 {
 	bool privileged = capable(CAP_PERFMON_BIT) || capable(CAP_SYS_ADMIN_BIT);
+	char *brs = NULL;
 
+	os_read("/sys/bus/event_source/devices/cpu/events/branch-brs", &brs);
+	bool needs_brs_event = brs && sampler->mechanism == OS_BRANCH_STACK;
+
+	free(brs);
+	if (needs_brs_event && sampler->config != BRS_EVENT)
+		return EINVAL;
 	if (sampler->scope != OS_THREAD_USER && machine.paranoid > 1 && !privileged)
 		return EACCES;
 	if (sampler->mechanism == OS_IBS &&
