@@ -16,6 +16,11 @@
 /* perf's record_lbr.sh allows 2% of empty branch stacks, and has met 3%. This is one in WANTED. */
 static const struct law nearly_all = { { 0.95, 1 }, { 0.5, 1 } };
 
+static uint64_t most_runs(enum os_mechanism mechanism)
+{
+	return mechanism == OS_IBS || mechanism == OS_SPE ? MOST_RUNS_OF_ANY_OPERATION : MOST_RUNS;
+}
+
 static void add_attempt(struct series *series, const struct os_tally *tally)
 {
 	if (MIN(tally->delivered, tally->telling) >= FEWEST)
@@ -55,9 +60,7 @@ bool sampler_take(struct cpu_run *run, struct sampler sampler, bool records_refu
 
 	os->cpu = run->cpu->number;
 	os->wanted = WANTED;
-	os->most_runs = os->mechanism == OS_IBS || os->mechanism == OS_SPE
-				? MOST_RUNS_OF_ANY_OPERATION
-				: MOST_RUNS;
+	os->most_runs = most_runs(os->mechanism);
 	for (int attempt = 0;
 	     attempt < LAW_ATTEMPTS && !series.halt && !law_is_kept(&nearly_all, &series, THOUSAND);
 	     attempt++) {

@@ -14,7 +14,7 @@ struct sampler {
 	int64_t rate; /* how much of the period one iteration uses */
 };
 
-/* Records its series and TRIAL_DELIVERED. Returns false if the event does not open. */
+/* Returns false if the event does not open, which leaves a series only with `records_refusal`. */
 bool sampler_take(struct cpu_run *run, struct sampler sampler, bool records_refusal);
 
 struct sampler_words {

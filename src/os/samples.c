@@ -44,8 +44,7 @@ uint64_t sample_fields(enum os_mechanism mechanism)
 	       (mechanism == OS_BRANCH_STACK ? PERF_SAMPLE_BRANCH_STACK : 0);
 }
 
-/* IBS and SPE pick any operation, and say what it was. The code around the probe has branches too.
- */
+/* IBS and SPE pick any operation, and say what it was. Code around the probe has branches too. */
 static void tally_operation(uint64_t address, bool is_branch, const struct sampled_code *code,
 			    struct os_tally *tally)
 {
