@@ -34,6 +34,17 @@ typedef enum PMUClass {
     /* An entry into a guest of AMD's SVM, tallied in that guest's mode. */
     PMU_VMRUN,
 
+    /* What goes wrong in user mode, and is tallied only in watched code. */
+    PMU_L1_LOAD_MISS,
+    PMU_L1_STORE_MISS,
+    PMU_L2_LOAD_MISS,
+    PMU_L2_STORE_MISS,
+    PMU_L3_LOAD_MISS,
+    PMU_L3_STORE_MISS,
+    PMU_TLB_LOAD_MISS,
+    PMU_TLB_STORE_MISS,
+    PMU_MISPREDICT,
+
     /* Instructions of user mode that a description picks by their encoding. */
     PMU_FIRST_MARK,
     PMU_LAST_MARK = PMU_FIRST_MARK + PMU_MARKS - 1,
@@ -67,6 +78,17 @@ typedef enum PMUClass {
 
     PMU_CLASSES
 } PMUClass;
+
+static inline bool pmu_is_conditional(PMUClass branch)
+{
+    return branch >= PMU_BACKWARD && branch <= PMU_NOT_TAKEN;
+}
+
+static inline bool pmu_is_indirect(PMUClass branch)
+{
+    return branch == PMU_INDIRECT_JUMP || branch == PMU_INDIRECT_CALL ||
+           branch == PMU_RETURN;
+}
 
 /* The most that one instruction adds to the tally of a class. */
 static inline unsigned pmu_class_maximum(PMUClass class)
