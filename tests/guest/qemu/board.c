@@ -35,7 +35,7 @@ static uint32_t add_cache(void *fdt, const char *node, int level)
     return phandle;
 }
 
-/* With a shared last level, the scheduler treats the CPUs as it does without. */
+/* A shared last level leaves the scheduler's domains as they were. */
 static void add_caches(void *fdt)
 {
     uint32_t l3 = add_cache(fdt, "/l3-cache", 2);
@@ -61,9 +61,10 @@ static void add_spe(void *fdt)
         cpu_to_be32(GIC_FDT_IRQ_TYPE_PPI), cpu_to_be32(PMU_SPE_PPI),
         cpu_to_be32(GIC_FDT_IRQ_FLAGS_LEVEL_HI), 0
     };
-    g_auto(GStrv) gics = qemu_fdt_node_path(fdt, NULL, "arm,gic-v3", &error_fatal);
-    uint32_t cells = qemu_fdt_getprop_cell(fdt, gics[0], "#interrupt-cells", NULL,
-                                           &error_fatal);
+    g_auto(GStrv) gics =
+        qemu_fdt_node_path(fdt, NULL, "arm,gic-v3", &error_fatal);
+    uint32_t cells = qemu_fdt_getprop_cell(fdt, gics[0], "#interrupt-cells",
+                                           NULL, &error_fatal);
 
     qemu_fdt_add_subnode(fdt, "/spe-pmu");
     qemu_fdt_setprop_string(fdt, "/spe-pmu", "compatible",

@@ -39,7 +39,8 @@ static uint64_t read_record(CPUARMState *env, const ARMCPRegInfo *ri)
            env->pmu.brbe.records[ri->opc2 / 4 * 16 + ri->crm][ri->opc2 % 4];
 }
 
-static void write_brbcr(CPUARMState *env, const ARMCPRegInfo *ri, uint64_t value)
+static void write_brbcr(CPUARMState *env, const ARMCPRegInfo *ri,
+                        uint64_t value)
 {
     env->pmu.brbe.brbcr = value;
     pmu_watch(&env->pmu, PMU_BRBE_SLOT, value & BRBCR_E0BRE);
@@ -96,7 +97,8 @@ void pmu_brbe_retire(CPUARMState *env)
         pmu->brbe.brbfcr |= BRBFCR_PAUSED;
     }
     if ((pmu->brbe.brbfcr & BRBFCR_PAUSED) ||
-        extract64(pmu->brbe.brbfcr, filter, 1) == !!(pmu->brbe.brbfcr & BRBFCR_ENI)) {
+        extract64(pmu->brbe.brbfcr, filter, 1) ==
+        !!(pmu->brbe.brbfcr & BRBFCR_ENI)) {
         return;
     }
     pmu->brbe.branches++;
@@ -111,7 +113,8 @@ void pmu_brbe_retire(CPUARMState *env)
     newest[BRBSRC] = insn->pc;
     newest[BRBTGT] = target;
     newest[BRBINF] = BRBINF_FULL | BRBINF_CCU | kinds[insn->branch].type << 8;
-    if ((pmu->brbe.brbcr & BRBCR_MPRED) && (insn->missed & BIT_ULL(PMU_MISPREDICT))) {
+    if ((pmu->brbe.brbcr & BRBCR_MPRED) &&
+        (insn->missed & BIT_ULL(PMU_MISPREDICT))) {
         newest[BRBINF] |= BRBINF_MPRED;
     }
 }

@@ -45,7 +45,7 @@ typedef struct PMUCounter {
     uint64_t fastest; /* no instruction adds more than this */
 } PMUCounter;
 
-/* An instruction of watched code. Only arm64 fills in more than misses.c does. */
+/* An instruction of watched code. On x86, only the first two are kept. */
 typedef struct PMURetired {
     uint64_t address; /* of its last access */
     uint64_t missed;  /* a mask of classes */

@@ -292,7 +292,8 @@ static void read_brbe(PMUCore *core, char **words)
 /* The limits are those of AMD's CPUID, which counts the L3 in 512 KiB. */
 static void read_caches(PMUCore *core, char **words)
 {
-    static const uint64_t least[] = { 1, 1, 512 }, most[] = { 128, 32768, 65536 };
+    static const uint64_t least[] = { 1, 1, 512 };
+    static const uint64_t most[] = { 128, 32768, 65536 };
 
     for (int level = 0; level < PMU_LEVELS; level++) {
         uint64_t size = number(words[level], most[level]);

@@ -45,23 +45,25 @@ enum {
 
 static void update_interrupt(CPUARMState *env)
 {
-    GICv3State *gic =
-        ARM_GICV3_COMMON(object_resolve_path_type("", TYPE_ARM_GICV3_COMMON, NULL));
+    GICv3State *gic = ARM_GICV3_COMMON(
+        object_resolve_path_type("", TYPE_ARM_GICV3_COMMON, NULL));
     /* The GIC's inputs are the shared ones, and then each CPU's own. */
-    int line = gic->num_irq - GIC_INTERNAL +
-               env_cpu(env)->cpu_index * GIC_INTERNAL + GIC_NR_SGIS + PMU_SPE_PPI;
+    int line = gic->num_irq - GIC_INTERNAL + GIC_NR_SGIS + PMU_SPE_PPI +
+               env_cpu(env)->cpu_index * GIC_INTERNAL;
 
     qemu_set_irq(qdev_get_gpio_in(DEVICE(gic), line),
                  !!(env->pmu.spe.pmbsr & PMBSR_S));
 }
 
-static void write_pmbsr(CPUARMState *env, const ARMCPRegInfo *ri, uint64_t value)
+static void write_pmbsr(CPUARMState *env, const ARMCPRegInfo *ri,
+                        uint64_t value)
 {
     env->pmu.spe.pmbsr = value;
     update_interrupt(env);
 }
 
-static void write_pmscr(CPUARMState *env, const ARMCPRegInfo *ri, uint64_t value)
+static void write_pmscr(CPUARMState *env, const ARMCPRegInfo *ri,
+                        uint64_t value)
 {
     env->pmu.spe.pmscr = value;
     pmu_watch(&env->pmu, PMU_SPE_SLOT, value & PMSCR_E0SPE);
@@ -87,7 +89,8 @@ void pmu_define_spe(ARMCPU *cpu)
         KEPT(pmblimitr, 10, 0),
         KEPT(pmbptr, 10, 1),
         KEPT(pmbsr, 10, 3, .writefn = write_pmbsr),
-        REGISTER("pmbidr", 10, 7, .type = ARM_CP_CONST, .resetvalue = RECORD_BITS),
+        REGISTER("pmbidr", 10, 7, .type = ARM_CP_CONST,
+                 .resetvalue = RECORD_BITS),
     };
 
     define_arm_cp_regs(cpu, registers);
@@ -111,7 +114,8 @@ static bool passes_filters(const PMUState *pmu)
     const PMURetired *insn = &pmu->latest;
     uint64_t filters = pmu->spe.pmsfcr;
     uint64_t type = (insn->branch ? PMSFCR_B : 0) |
-                    (insn->loads ? PMSFCR_LD : 0) | (insn->stores ? PMSFCR_ST : 0);
+                    (insn->loads ? PMSFCR_LD : 0) |
+                    (insn->stores ? PMSFCR_ST : 0);
 
     return !((filters & PMSFCR_FT) && !(filters & type)) &&
            !((filters & PMSFCR_FE) && (pmu->spe.pmsevfr & ~events_of(insn))) &&
@@ -146,7 +150,8 @@ static void make_record(CPUARMState *env, uint8_t *next)
     next = put(next, EVENTS, events_of(insn));
     next = put(next, TOTAL_LATENCY, LATENCY);
     if (insn->branch) {
-        next = put(next, BRANCH, conditional | pmu_is_indirect(insn->branch) << 1);
+        next = put(next, BRANCH,
+                   conditional | pmu_is_indirect(insn->branch) << 1);
         next = put(next, TARGET, code_address(insn->target));
     } else if (insn->loads || insn->stores) {
         next = put(next, LOAD_STORE, insn->stores);
@@ -188,14 +193,15 @@ void pmu_spe_retire(CPUARMState *env)
 {
     PMUState *pmu = &env->pmu;
 
-    if (!(pmu->spe.pmscr & PMSCR_E0SPE) || !(pmu->spe.pmblimitr & PMBLIMITR_E) ||
-        (pmu->spe.pmbsr & PMBSR_S)) {
+    if (!(pmu->spe.pmscr & PMSCR_E0SPE) ||
+        !(pmu->spe.pmblimitr & PMBLIMITR_E) || (pmu->spe.pmbsr & PMBSR_S)) {
         return;
     }
     if (!pmu->spe.pmsicr) {
         pmu->spe.pmsicr = pmu->spe.pmsirr & 0xffffff00;
         if (pmu->spe.pmsirr & PMSIRR_RND) {
-            pmu->spe.pmsicr += qemu_xxhash2(pmu->tally[PMU_USER][PMU_ALL]) & 0xff;
+            pmu->spe.pmsicr +=
+                qemu_xxhash2(pmu->tally[PMU_USER][PMU_ALL]) & 0xff;
         }
     }
     if (!--pmu->spe.pmsicr && passes_filters(pmu)) {
