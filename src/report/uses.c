@@ -44,6 +44,7 @@ static const struct finding *finding_for(const struct verdict *verdict, const st
 	return found;
 }
 
+/* Its first command, or else its first line. */
 static const char *short_remedy(const char *remedy)
 {
 	const char *command = strstr(remedy, "\n "), *start = command ? command + 1 : remedy;

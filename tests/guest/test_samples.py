@@ -97,12 +97,12 @@ class IbsOfWholeCpus(Sampled):
 
 class IbsAndLbrV2(Sampled):
     machine, kernels = "zen4", ("6.12",)
-    options = machine_with(2, "0-63 ibs 1", "0-63 lbr 16", "1-1 garble 10")
+    options = machine_with(2, "0-63 ibs 1", "0-63 lbr 16", "1-1 garble 10", "1-1 slip 1")
     commands = COMMANDS | {
         "perf-precise": recorded("perf record -e ibs_op//", EXACT_SAMPLE),
         **THROTTLED,
     }
-    precise, records = [PASSES, PASSES], [PASSES, WRONG]
+    precise, records = [PASSES, WRONG], [PASSES, WRONG]
 
 
 class IbsWithAFilter(Sampled):

@@ -21,7 +21,7 @@ static void sample(CPUX86State *env, const PMUStep *step, uint64_t next)
     PMUIbs *ibs = &env->pmu_features.ibs;
     bool taken = step->branch && step->branch != PMU_NOT_TAKEN;
 
-    ibs->rip = step->ip;
+    ibs->rip = env->pmu.core->slip ? next : step->ip;
     ibs->target = taken ? next : 0;
     ibs->data = (step->branch ? DATA_BRANCH : 0) | (taken ? DATA_TAKEN : 0) |
                 (step->branch == PMU_RETURN ? DATA_RETURN : 0);
@@ -45,8 +45,7 @@ static void step(CPUX86State *env, const PMUStep *step, uint64_t next)
     }
     if (count < maximum) {
         ibs->op_control = deposit64(ibs->op_control, 32, 27, count);
-    } else if (ibs->slip++ == env->pmu.core->slip) {
-        ibs->slip = 0;
+    } else {
         sample(env, step, next);
     }
 }

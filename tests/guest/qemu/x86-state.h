@@ -45,7 +45,7 @@ typedef struct PMULbr {
 
 typedef struct PMUIbs {
     uint64_t control, op_control, rip, data, target;
-    uint64_t slip, samples;
+    uint64_t samples;
 } PMUIbs;
 
 typedef struct PMUTopdown {
