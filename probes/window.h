@@ -13,16 +13,15 @@
 #define WINDOW_RESULTS 80
 #define WINDOW_CALLS 96
 #define WINDOW_BEFORE 160
-#define WINDOW_AFTER 232
-#define WINDOW_MXCSR 304
-#define WINDOW_SOURCE 320
-#define WINDOW_SINK 576
-#define WINDOW_FORMS 832
-#define WINDOW_SCRATCH 848
-#define WINDOW_SEED 856
-#define WINDOW_READ_SIZE 72
-/* CLONE_VM and CLONE_VFORK */
-#define WINDOW_VFORK 0x4100
+#define WINDOW_AFTER 312
+#define WINDOW_MXCSR 464
+#define WINDOW_SOURCE 512
+#define WINDOW_SINK 768
+#define WINDOW_FORMS 1024
+#define WINDOW_SCRATCH 1040
+#define WINDOW_SEED 1048
+#define WINDOW_CLONE 1056
+#define WINDOW_READ_SIZE 152
 
 /*
  * The scratch pointer is at a page boundary, with so many bytes on either side. As a window starts
@@ -37,12 +36,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* What read() gives for a group of up to six events. For a lone event it ends before `values`. */
+/* What read() gives for a group of up to 16 events. For a lone event it ends before `values`. */
 struct group_reading {
 	union {
 		uint64_t members, lone_value;
 	};
-	uint64_t enabled, running, values[6];
+	uint64_t enabled, running, values[16];
 };
 
 struct scripted_call {
@@ -70,6 +69,8 @@ struct window {
 	const char *const *forms, *const *forms_end; /* the subroutines that forms_loop calls */
 	char *scratch;
 	uint64_t seed; /* of `random-branch`; or the offset at which `pointer-chase` starts */
+	uint64_t clone_flags; /* of a child, which shares the stack: CLONE_VM, CLONE_VFORK and more
+			       */
 };
 
 #define WINDOW_FIELD(field, offset)                                                                \
@@ -91,6 +92,7 @@ WINDOW_FIELD(sink, WINDOW_SINK);
 WINDOW_FIELD(forms, WINDOW_FORMS);
 WINDOW_FIELD(scratch, WINDOW_SCRATCH);
 WINDOW_FIELD(seed, WINDOW_SEED);
+WINDOW_FIELD(clone_flags, WINDOW_CLONE);
 
 /* read(), the probe, read(). */
 void window_run(struct window *window);
@@ -98,6 +100,8 @@ void window_run(struct window *window);
 void window_run_user(struct window *window);
 /* read(), the probe in a child that is waited for but not reaped, read(). */
 void window_run_in_child(struct window *window);
+/* All of window_run in such a child, so that it is running at both reads. */
+void window_run_as_child(struct window *window);
 /* The probe alone. */
 void window_run_bare(struct window *window);
 /* One user-space read of a hardware counter. */

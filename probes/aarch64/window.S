@@ -88,11 +88,12 @@ window_closed:
 /* What this adds to window_run is in probe_in_child(). */
 	function window_run_in_child
 	enter_window
+	ldr	x22, [x19, WINDOW_CLONE]
 	prepare_read WINDOW_BEFORE
 	svc	0
 	str	x0, [x19, WINDOW_SIZES]
 	mov	x8, __NR_clone
-	mov	x0, WINDOW_VFORK
+	mov	x0, x22
 	mov	x1, 0
 	svc	0
 	str	x0, [x19, WINDOW_COUNTER]
@@ -103,6 +104,20 @@ window_closed:
 	str	x0, [x19, WINDOW_SIZES+8]
 	leave_window
 1:	blr	x21
+	mov	x8, __NR_exit
+	svc	0
+
+	function window_run_as_child
+	mov	x9, x0
+	mov	x8, __NR_clone
+	ldr	x0, [x9, WINDOW_CLONE]
+	mov	x1, 0
+	svc	0
+	str	x0, [x9, WINDOW_COUNTER]
+	cbz	x0, 1f
+	ret
+1:	mov	x0, x9
+	bl	window_run
 	mov	x8, __NR_exit
 	svc	0
 

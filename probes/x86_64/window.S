@@ -100,11 +100,12 @@ window_closed:
 /* What this adds to window_run is in probe_in_child(). */
 	function window_run_in_child
 	enter_window
+	mov	WINDOW_CLONE(%r15), %r14
 	prepare_read WINDOW_BEFORE
 	syscall
 	mov	%rax, WINDOW_SIZES(%r15)
 	mov	$__NR_clone, %eax
-	mov	$WINDOW_VFORK, %edi
+	mov	%r14d, %edi
 	xor	%esi, %esi
 	syscall
 	mov	%rax, WINDOW_COUNTER(%r15)
@@ -115,6 +116,22 @@ window_closed:
 	mov	%rax, WINDOW_SIZES+8(%r15)
 	leave_window
 1:	call	*%r13
+	mov	$__NR_exit, %eax
+	syscall
+
+	function window_run_as_child
+	mov	%rdi, %r8
+	mov	$__NR_clone, %eax
+	mov	WINDOW_CLONE(%r8), %edi
+	xor	%esi, %esi
+	syscall
+	mov	%rax, WINDOW_COUNTER(%r8)
+	test	%rax, %rax
+	jz	1f
+	ret
+1:	push	%rax			/* keeps the stack aligned */
+	mov	%r8, %rdi
+	call	window_run
 	mov	$__NR_exit, %eax
 	syscall
 

@@ -122,7 +122,9 @@ static struct probe probe_as_run(const struct series *series)
 	if (series->conditions & WITH(MIGRATION))
 		for_each_feature(feature)
 			probe.mix.each[feature] -= probe.mix.each[feature] / 2;
-	if (series->conditions & WITH(INHERITED))
+	/* A running child makes both reads itself, so its start and its end lie outside. */
+	if (series->conditions & WITH(INHERITED) && series->trial != TRIAL_RUNNING_CHILD &&
+	    series->trial != TRIAL_RUNNING_THREAD)
 		probe_in_child(&probe);
 	return probe;
 }

@@ -16,6 +16,8 @@ static bool accounts_for(const struct draft *first, const struct draft *other)
 		return draft_has_condition(other, "only-watchdog") &&
 		       ((first->cause == CAUSE_FEW_COUNTERS && first->series) ||
 			first->cause == CAUSE_BUSY);
+	case CAUSE_CGROUP_MISCOUNT:
+		return first->cause == CAUSE_SYSTEM_WIDE_MISCOUNT;
 	case CAUSE_BREAKPOINT_UNAVAILABLE:
 		return draft_has_condition(first, "no-perf");
 	case CAUSE_USER_READ_DISABLED:

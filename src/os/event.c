@@ -19,19 +19,20 @@ struct window *window_of_thread(void)
 }
 
 static int open_in_mode(struct perf_event_attr *attr, enum os_mode mode, int pid, int cpu,
-			int group)
+			int group, unsigned long flags)
 {
 	if (attr) {
 		attr->size = sizeof(*attr);
 		attr->exclude_kernel = mode == OS_USER;
 		attr->exclude_user = mode == OS_KERNEL;
 	}
-	return or_errno(syscall(SYS_perf_event_open, attr, pid, cpu, group, PERF_FLAG_FD_CLOEXEC));
+	return or_errno(
+		syscall(SYS_perf_event_open, attr, pid, cpu, group, flags | PERF_FLAG_FD_CLOEXEC));
 }
 
 int event_open_raw(struct perf_event_attr *attr, int pid, int cpu, int group)
 {
-	return open_in_mode(attr, OS_USER, pid, cpu, group);
+	return open_in_mode(attr, OS_USER, pid, cpu, group, 0);
 }
 
 static size_t map_size(size_t data_pages)
@@ -83,16 +84,18 @@ static int open_member(const struct os_attr *attr, const struct os_member *membe
 		raw.sample_type = attr->ring ? PERF_SAMPLE_IP : 0;
 		raw.pinned = attr->pinned;
 		raw.disabled = 1;
+		raw.enable_on_exec = attr->enable_on_exec;
 	}
 	if (attr->type == PERF_TYPE_BREAKPOINT) {
 		raw.bp_type = HW_BREAKPOINT_W;
 		raw.bp_addr = (uintptr_t)&window_of_thread()->word;
 		raw.bp_len = HW_BREAKPOINT_LEN_8;
 	}
-	return open_in_mode(&raw, member->mode, attr->pid, attr->cpu, leader);
+	return open_in_mode(&raw, member->mode, attr->pid, attr->cpu, leader,
+			    attr->cgroup ? PERF_FLAG_PID_CGROUP : 0);
 }
 
-static int open_group(const struct os_attr *attr, struct os_event *event)
+int event_open_group(const struct os_attr *attr, struct os_event *event)
 {
 	if (!attr->member_count || attr->member_count > OS_MAX_GROUP)
 		return -EINVAL;
@@ -117,7 +120,7 @@ int os_event_open(const struct os_attr *attr, struct os_event *event)
 {
 	*event = (struct os_event){ .fd = -1, .period = attr->period };
 
-	int error = open_group(attr, event);
+	int error = (attr->cgroup ? cgroup_open_group : event_open_group)(attr, event);
 
 	if (error)
 		os_event_close(event);

@@ -40,8 +40,13 @@ int event_open_raw(struct perf_event_attr *attr, int pid, int cpu, int group);
 /* The event's page and `data_pages` of ring, or NULL. */
 struct perf_event_mmap_page *event_map(int fd, size_t data_pages);
 void event_unmap(void *page, size_t data_pages);
+/* With a cgroup, attr->pid is a descriptor of its directory. */
+int event_open_group(const struct os_attr *attr, struct os_event *event);
 int event_signal_thread(int fd);
 int event_decode(const struct group_reading *raw, int64_t size, struct os_reading *reading);
+
+/* tasks.c */
+int cgroup_open_group(const struct os_attr *attr, struct os_event *event);
 
 /* chase.c */
 int chase_prepare(struct window *window, size_t bytes);

@@ -127,7 +127,7 @@ _Noreturn void os_race(void);
 /* A period that no short window reaches. */
 #define OS_DISTANT_PERIOD 0xffffffff
 
-#define OS_MAX_GROUP 6
+#define OS_MAX_GROUP 16
 /* More than any core PMU has. */
 #define OS_MAX_COUNTERS 40
 
@@ -142,6 +142,12 @@ struct os_member {
 	enum os_mode mode;
 };
 
+enum os_cgroup {
+	OS_ANY_CGROUP,
+	OS_OWN_CGROUP,	/* the thread's */
+	OS_OTHER_CGROUP /* one that the thread is not in */
+};
+
 struct os_attr {
 	uint32_t type; /* PERF_TYPE_BREAKPOINT watches the word that `volatile-match` stores to */
 	struct os_member members[OS_MAX_GROUP]; /* the first leads */
@@ -150,7 +156,10 @@ struct os_attr {
 	uint64_t period; /* of the leader; 0 only counts */
 	int pid; /* 0: the thread; -1: all that runs on `cpu`, read from any CPU; else a tracee */
 	int cpu; /* -1: wherever the task runs */
+	enum os_cgroup
+		cgroup; /* narrows a pid of -1; -ESRCH if there is no such cgroup to be had */
 	bool pinned, inherit, exclude_guest, exclude_hv;
+	bool enable_on_exec; /* without it, Arm's drivers leave the leader out of a group's size */
 	bool mapped; /* map the leader's page if the kernel lets us, for its index and user reads */
 	bool ring; /* sample the instruction pointer; the open fails if the ring cannot be mapped */
 };
@@ -211,10 +220,12 @@ struct os_run {
 	uint64_t iterations;
 	enum os_disturbance disturbance;
 	int other_cpu;
-	uint64_t seed; /* with `random-branch` */
-	size_t bytes;  /* with `pointer-chase`: its working set, a power of two */
-	bool in_child; /* os_window: a child runs the probe, and an event with `inherit` counts it
-			*/
+	uint64_t seed;	/* with `random-branch` */
+	size_t bytes;	/* with `pointer-chase`: its working set, a power of two */
+	bool in_child;	/* os_window: a child runs the probe, and an event with `inherit` counts it
+			 */
+	bool as_thread; /* that child is a thread */
+	bool child_reads; /* it also makes both reads, and so is still running at them */
 };
 
 struct os_window {

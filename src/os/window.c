@@ -1,23 +1,64 @@
 /* Windows on the calling thread, and overflow trials. */
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "os/internal.h"
+
+#define THREAD_NAP_NS 20000
+
+/* Nothing reaps a thread, but it can be signalled until it has gone. */
+static void await_child(const struct window *window)
+{
+	int64_t naps = CHILD_PATIENCE_MS * INT64_C(1000000) / THREAD_NAP_NS;
+
+	if (!(window->clone_flags & CLONE_THREAD))
+		child_finish((pid_t)window->child, CHILD_PATIENCE_MS);
+	else
+		while (naps-- && !syscall(SYS_tgkill, getpid(), window->child, 0))
+			os_sleep(THREAD_NAP_NS);
+}
 
 static int window_in_child(struct window *window, const struct os_event *event,
 			   struct os_window *result)
 {
-	(void)event;
+	struct os_reading later;
+
 	window_run_in_child(window);
 	if (window->child < 0)
 		return (int)window->child;
-	child_finish((pid_t)window->child, CHILD_PATIENCE_MS);
+	await_child(window);
+
+	int error = window_finish(window, result);
+
+	/* The second read may come while the child is exiting. Its count must outlast it. */
+	if (!error && !os_event_read(event, &later) && later.values[0] < result->after.values[0])
+		result->after = later;
+	return error;
+}
+
+static int window_as_child(struct window *window, const struct os_event *event,
+			   struct os_window *result)
+{
+	(void)event;
+	/* They stay so if the child is killed. */
+	window->sizes[0] = window->sizes[1] = 0;
+	window_run_as_child(window);
+	if (window->child < 0)
+		return (int)window->child;
+	await_child(window);
 	return window_finish(window, result);
 }
 
 int os_window(const struct os_event *event, const struct os_run *run, struct os_window *result)
 {
-	return disturb_run(event, run, run->in_child ? window_in_child : window_between_reads,
+	if (!run->in_child)
+		return disturb_run(event, run, window_between_reads, result);
+	window_of_thread()->clone_flags =
+		CLONE_VM | CLONE_VFORK |
+		(run->as_thread ? CLONE_THREAD | CLONE_SIGHAND | CLONE_FILES | CLONE_FS : 0);
+	return disturb_run(event, run, run->child_reads ? window_as_child : window_in_child,
 			   result);
 }
 

@@ -216,8 +216,12 @@ static bool keeps_counting(const struct thread *thread, const struct event *even
 static void account(const struct thread *thread, struct event *event, const struct stretch *stretch,
 		    uint64_t nanoseconds)
 {
+	struct occasion occasion = occasion_of(thread, event);
 	uint64_t share = event->share;
 
+	/* That cgroup is empty, so not even its clock runs. */
+	if (event->attr.cgroup == OS_OTHER_CGROUP && !fault_find(FAULT_CGROUP_LEAK, &occasion))
+		return;
 	if (event->enabled && !event->failed)
 		event->time_enabled += nanoseconds;
 	event->time_running += share;

@@ -13,6 +13,7 @@ const char *const fault_names[FAULT_KINDS] = {
 	[FAULT_MUTE_KERNEL] = "mute-kernel",
 	[FAULT_USER_AS_KERNEL] = "user-as-kernel",
 	[FAULT_CROSS_TALK] = "cross-talk",
+	[FAULT_CGROUP_LEAK] = "cgroup-leak",
 	[FAULT_LOST_SAMPLES] = "lost-samples",
 	[FAULT_EXTRA_SAMPLES] = "extra-samples",
 	[FAULT_STRAY_SAMPLES] = "stray-samples",
@@ -65,6 +66,10 @@ const char *const circumstance_names[CIRCUMSTANCES] = {
 	[WHEN_RING] = "ring",
 	[WHEN_TIMER] = "timer",
 	[WHEN_INHERITED] = "inherited",
+	[WHEN_THREAD] = "thread",
+	[WHEN_RUNNING_CHILD] = "running-child",
+	[WHEN_CGROUP] = "cgroup",
+	[WHEN_OTHER_CGROUP] = "other-cgroup",
 };
 
 /* SplitMix64's finaliser. */

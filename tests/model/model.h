@@ -132,6 +132,7 @@ enum fault_kind {
 	FAULT_MUTE_KERNEL,
 	FAULT_USER_AS_KERNEL,
 	FAULT_CROSS_TALK,
+	FAULT_CGROUP_LEAK,
 	FAULT_LOST_SAMPLES,
 	FAULT_EXTRA_SAMPLES,
 	FAULT_STRAY_SAMPLES,
@@ -186,6 +187,10 @@ enum circumstance {
 	WHEN_RING,
 	WHEN_TIMER,
 	WHEN_INHERITED,
+	WHEN_THREAD,
+	WHEN_RUNNING_CHILD,
+	WHEN_CGROUP,
+	WHEN_OTHER_CGROUP,
 	CIRCUMSTANCES
 };
 
@@ -343,6 +348,7 @@ struct event {
 	uint64_t saved;	       /* the count in its page: as of when it last went on the PMU */
 	uint64_t period, left; /* until the next overflow */
 	uint64_t opened_at;
+	uint64_t of_children; /* the part of the leader's count that exited children left */
 	struct ring ring;
 	uint64_t share; /* of the present stretch, in nanoseconds */
 	bool was_enabled, counted;

@@ -265,6 +265,8 @@ static void prepare(struct event *event, const struct os_attr *attr)
 	}
 	if (attr->pid == CPU_WIDE)
 		event->when |= BIT(WHEN_CPU_WIDE);
+	if (attr->cgroup)
+		event->when |= BIT(attr->cgroup == OS_OWN_CGROUP ? WHEN_CGROUP : WHEN_OTHER_CGROUP);
 	if (attr->ring)
 		event->when |= BIT(WHEN_RING);
 	if (attr->period)

@@ -153,7 +153,7 @@ bool event_fits(const struct event *event)
 	int cpu = event->attr.cpu >= 0 ? event->attr.cpu : cpuset_next(&event->pmu->cpus, -1);
 
 	/* The Arm drivers do not validate a disabled leader, so such a group may never run. */
-	if (machine.arch == ARCH_AARCH64)
+	if (machine.arch == ARCH_AARCH64 && !event->attr.enable_on_exec)
 		trial.tallies[0].counter = 0;
 	return cpu < 0 || assign_counters(&trial, cpu, all_counters(event->pmu));
 }

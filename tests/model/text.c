@@ -141,6 +141,7 @@ static const struct {
 	{ "ENOMEM", ENOMEM },
 	{ "ENOSPC", ENOSPC },
 	{ "ENOSYS", ENOSYS },
+	{ "ESRCH", ESRCH },
 	{ "EOPNOTSUPP", EOPNOTSUPP },
 	{ "EPERM", EPERM },
 	{ "allow", SECCOMP_ALLOWS },

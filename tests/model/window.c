@@ -179,17 +179,20 @@ void stretch_complete(struct thread *thread, const struct os_run *run, struct st
 }
 
 /* window_run_in_child: the clone, the test of its result by parent and child, and the exit. */
-static void add_child(const struct event *event, struct stretch *stretch)
+static void add_child(const struct event *event, const struct os_run *run, struct stretch *stretch)
 {
 	if (!event->attr.inherit)
 		die("a child runs the probe, and does not inherit the event");
+	stretch->when |= BIT(WHEN_INHERITED) | (run->as_thread ? BIT(WHEN_THREAD) : 0) |
+			 (run->child_reads ? BIT(WHEN_RUNNING_CHILD) : 0);
+	if (run->child_reads)
+		return;
 	stretch->happened[CLASS_PLAIN] += 3 + 2 * 2 + 1;
 	stretch->happened[FEATURE_STORE] += 2;
 	stretch->happened[CLASS_COND_FORWARD]++;
 	stretch->happened[CLASS_COND_NOT_TAKEN]++;
 	stretch->happened[CLASS_SYSTEM_CALL] += 2;
 	stretch->switches += 2;
-	stretch->when |= BIT(WHEN_INHERITED);
 }
 
 int os_window(const struct os_event *handle, const struct os_run *run, struct os_window *window)
@@ -217,8 +220,10 @@ int os_window(const struct os_event *handle, const struct os_run *run, struct os
 		return result;
 	window_mishaps(thread, event);
 	if (run->in_child)
-		add_child(event, &stretch);
+		add_child(event, run, &stretch);
 	stretch_complete(thread, run, &stretch);
+	if (run->in_child)
+		event->of_children += event->tallies[0].value - window->before.values[0];
 	return read_event(event, &window->after);
 }
 

@@ -20,7 +20,7 @@ static const struct os_attr every_mode = {
 	.cpu = -1,
 };
 
-/* Six members, of which every other one counts nothing. */
+/* Every other member counts nothing. */
 static struct os_attr full_group(void)
 {
 	struct os_attr attr = { .type = PERF_TYPE_SOFTWARE,
