@@ -71,16 +71,19 @@ static void evaluate_row(struct evaluation *evaluation)
 	if (found_no_cgroup(own))
 		found_absent(evaluation, "no cgroup file system that perf can use is mounted",
 			     "no-cgroups");
-	else if (kind_lacks(evaluation, own))
-		found_absent(evaluation, "this kernel cannot count by cgroup", "no-cgroups");
+	else if (open_was_unsupported(evaluation->machine, own))
+		found_absent(evaluation,
+			     own->error == ENOENT ? "the kernel has not enabled the controller "
+						    "perf_event for this cgroup"
+						  : "this kernel cannot count by cgroup",
+			     "no-cgroups");
 	else if (!require_feature(evaluation, own, "events for a cgroup"))
 		return;
 	else if (found_no_cgroup(other))
-		found_absent(
-			evaluation,
-			"pmucheck sees no second cgroup and may make none, so it did not check "
-			"that a cgroup's event ignores others",
-			"one-cgroup");
+		found_absent(evaluation,
+			     "there is no second cgroup to try, so an event was not checked to "
+			     "ignore other cgroups",
+			     "one-cgroup");
 	else
 		require_feature(evaluation, other, "events for a cgroup");
 }

@@ -96,7 +96,8 @@ static int open_on(const char *directory, struct os_attr attr, struct os_event *
 	int error = event_open_group(&attr, event);
 
 	close(attr.pid);
-	return error;
+	/* It has been removed, or lacks the controller, so another has to do. */
+	return error == -ENOENT && attr.cgroup == OS_OTHER_CGROUP ? -ESRCH : error;
 }
 
 /* An event outlasts its cgroup. No signal may end us while that is there. */
@@ -134,8 +135,6 @@ static int open_on_existing(const struct cgroup *own, const struct os_attr *attr
 			if (entry->d_type == DT_DIR && entry->d_name[0] != '.' &&
 			    !text_starts(inside, other))
 				error = open_on(other, *attr, event);
-			/* It was removed meanwhile. */
-			error = error == -ENOENT ? -ESRCH : error;
 		}
 		if (parent)
 			closedir(parent);
