@@ -137,10 +137,11 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 {
 	struct record readings = record_of_check(grid->record, CHECK_CGROUPS);
 
-	(void)evidence;
 	if (!series_done(record_find(&readings, TRIAL_OWN_CGROUP)))
 		return (struct use_advice){ 0 };
-	return (struct use_advice){ "perf stat -a -e instructions:u -G /",
+	return (struct use_advice){ textf("perf stat -a -e %s -G /",
+					  perf_role_words(&evidence->machine, grid->cpu->pmu,
+							  ROLE_INSTRUCTIONS)),
 				    "Put a cgroup's path in place of /." };
 }
 

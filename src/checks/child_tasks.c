@@ -71,8 +71,9 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 {
 	struct record readings = record_of_check(grid->record, CHECK_CHILD_TASKS);
 
-	(void)evidence;
-	return (struct use_advice){ "perf stat -e instructions:u",
+	return (struct use_advice){ textf("perf stat -e %s",
+					  perf_role_words(&evidence->machine, grid->cpu->pmu,
+							  ROLE_INSTRUCTIONS)),
 				    series_moved(record_find(&readings, TRIAL_AFTER_RESET))
 					    ? "A reset keeps what exited children counted."
 					    : NULL };

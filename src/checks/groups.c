@@ -122,7 +122,8 @@ static void check_sizes(struct evaluation *evaluation, bool with_cycles)
 			    " events%s opens, and the largest that runs has %" PRId64 ".",
 			    series_min(opened), with_cycles ? " with cycles among them" : "",
 			    series_min(ran)),
-		      .when = { missing == 1 && machine_watchdog_has_counter(evaluation->machine)
+		      .when = { "group",
+				missing == 1 && machine_watchdog_has_counter(evaluation->machine)
 					? "only-watchdog"
 					: NULL });
 }
@@ -174,7 +175,6 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 	struct record readings = record_of_check(grid->record, CHECK_GROUPS);
 	const struct series *member = record_find(&readings, TRIAL_MEMBER);
 	const struct pmu *pmu = grid->cpu->pmu;
-	bool arm_names = evidence->machine.pmu_count > 1 && pmu_file(pmu, "events/inst_retired");
 	struct use_advice advice = { 0 };
 
 	if (!member || !series_done(alone))
@@ -187,12 +187,9 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 		      plural((uint64_t)series_min(alone)));
 	if (series_done(led) && series_min(led) > 1) {
 		TEXT_ADD(advice.fact, ", ", "or cycles and %" PRId64, series_min(led) - 1);
-		advice.command =
-			textf("perf stat -e '{%s,%s}'",
-			      perf_event_words(&evidence->machine, pmu,
-					       arm_names ? "cpu_cycles" : "cycles", "u"),
-			      perf_event_words(&evidence->machine, pmu,
-					       arm_names ? "inst_retired" : "instructions", "u"));
+		advice.command = textf("perf stat -e '{%s,%s}'",
+				       perf_role_words(&evidence->machine, pmu, ROLE_CYCLES),
+				       perf_role_words(&evidence->machine, pmu, ROLE_INSTRUCTIONS));
 	}
 	advice.fact = textf("%s.", advice.fact);
 	return advice;

@@ -13,7 +13,8 @@ static bool accounts_for(const struct draft *first, const struct draft *other)
 	case CAUSE_RR_ONLY_ROOT:
 		return first->cause == CAUSE_NO_PMU || first->cause == CAUSE_RR_NOT_CHECKED;
 	case CAUSE_FEW_COUNTERS:
-		return draft_has_condition(other, "only-watchdog") &&
+		return (draft_has_condition(other, "only-watchdog") ||
+			draft_has_condition(other, "group")) &&
 		       ((first->cause == CAUSE_FEW_COUNTERS && first->series) ||
 			first->cause == CAUSE_BUSY);
 	case CAUSE_CGROUP_MISCOUNT:

@@ -99,6 +99,16 @@ const char *perf_event_words(const struct machine *machine, const struct pmu *pm
 	return textf("%.*s/%s/%s", (int)strspn(pmu->name, letters), pmu->name, name, modifiers);
 }
 
+const char *perf_role_words(const struct machine *machine, const struct pmu *pmu, enum role role)
+{
+	const char *name = role_names[role];
+
+	/* Beside a PMU's name, perf takes only those that sysfs lists. */
+	if (machine->pmu_count > 1 && pmu_file(pmu, "events/inst_retired"))
+		name = role == ROLE_CYCLES ? "cpu_cycles" : "inst_retired";
+	return perf_event_words(machine, pmu, name, "u");
+}
+
 struct draft erratum_draft(const struct event *event)
 {
 	bool old_kernel = event->erratum == ERRATUM_OLD_KERNEL;

@@ -15,9 +15,9 @@ WATCHDOG = "/proc/sys/kernel/nmi_watchdog"
 TOP = "/sys/fs/cgroup"
 ENTER = f"echo 0 >{TOP}/secret-ours/cgroup.procs"
 READ_ONLY = f"mount -o remount,bind,ro {TOP}"
-ADVICE = r"""pmucheck perf --cpus 1 | awk '/^[a-z]/ { use = $1 }
-    use ~ /groups|child-tasks/ && sub(/.*perf stat/, "perf stat")' |
-    while read -r command; do echo "$command"; eval "$command -x, true" 2>&1 || exit; done"""
+ADVICE = r"""pmucheck perf --cpus 1 | tee /tmp/uses | awk '/^[a-z]/ { use = $1 }
+    use ~ /^(groups|child-tasks|cgroups)$/ && sub(/.*perf stat/, "perf stat")' |
+    while read -r command; do echo "$command"; eval "taskset 2 $command -x, true" 2>&1; done"""
 
 
 def with_mounts(*steps: str) -> str:
@@ -57,6 +57,7 @@ class Tasks(Machine):
         ),
         "leaks": with_mounts(READ_ONLY, f"mount --bind {TOP}/secret-ours {TOP}/secret-theirs"),
         "advice": f"if command -v perf >/dev/null; then {ADVICE}; fi",
+        "uses": "cat /tmp/uses",
         "version-1": f"""mkdir /v1; mount -t cgroup -o perf_event none /v1; mkdir /v1/secret
             echo 0 >/v1/secret/cgroup.procs; json {CGROUPS}""",
         "left": f"find {TOP} /v1 -name 'pmucheck*'; pidof pmucheck",
@@ -105,6 +106,8 @@ class Tasks(Machine):
     def test_the_advised_commands_count(self) -> None:
         if "linux-perf" not in self.options:
             self.skipTest("this guest has no perf")
+        self.assertIn("A group runs with up to 6 branch events", self.runs["uses"].output)
+        self.assertIn("A reset keeps what exited children", self.runs["uses"].output)
         run = self.runs["advice"]
         self.assertEqual((run.status, run.output.count("perf stat")), (0, 3), run)
         for output in run.output.split("perf stat")[1:]:
@@ -114,7 +117,10 @@ class Tasks(Machine):
 class NoController(Machine):
     machine, kernels, quick = "neoverse-n1", ("6.12",), ()
     options = "--cpus 1 --append cgroup_disable=perf_event"
-    commands = {"sweep": f"mount -t cgroup2 none {TOP}; json --only count,cgroups"}
+    commands = {
+        "sweep": f"""mount -t cgroup2 none {TOP}; mkdir {TOP}/secret-ours; {ENTER}
+            json --only count,cgroups"""
+    }
 
     def test_the_kernel_is_named(self) -> None:
         (note,) = self.passed("sweep").findings(cause="feature-absent")
