@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "os/internal.h"
+#include "os/tasks.h"
 
 _Static_assert(sizeof(((struct group_reading *)0)->values) == OS_MAX_GROUP * sizeof(uint64_t),
 	       "a window reads the largest group");
@@ -95,7 +96,7 @@ static int open_member(const struct os_attr *attr, const struct os_member *membe
 			    attr->cgroup ? PERF_FLAG_PID_CGROUP : 0);
 }
 
-int event_open_group(const struct os_attr *attr, struct os_event *event)
+static int open_group(const struct os_attr *attr, struct os_event *event)
 {
 	if (!attr->member_count || attr->member_count > OS_MAX_GROUP)
 		return -EINVAL;
@@ -116,11 +117,25 @@ int event_open_group(const struct os_attr *attr, struct os_event *event)
 	return attr->ring && !event->page ? -errno : 0;
 }
 
+/* The event outlasts a cgroup that was made for it. */
+static int open_on_cgroup(struct os_attr attr, struct os_event *event)
+{
+	struct held_cgroup cgroup = cgroup_hold(attr.cgroup);
+
+	attr.pid = cgroup.fd;
+
+	int error = cgroup.fd < 0 ? cgroup.fd : open_group(&attr, event);
+
+	cgroup_release(&cgroup);
+	/* One that has just been removed, or lacks the controller, is as good as none. */
+	return error == -ENOENT && attr.cgroup == OS_OTHER_CGROUP ? -ESRCH : error;
+}
+
 int os_event_open(const struct os_attr *attr, struct os_event *event)
 {
 	*event = (struct os_event){ .fd = -1, .period = attr->period };
 
-	int error = (attr->cgroup ? cgroup_open_group : event_open_group)(attr, event);
+	int error = attr->cgroup ? open_on_cgroup(*attr, event) : open_group(attr, event);
 
 	if (error)
 		os_event_close(event);
@@ -198,6 +213,13 @@ int os_event_read(const struct os_event *event, struct os_reading *reading)
 	struct group_reading raw = { 0 };
 
 	return event_decode(&raw, read(event->fd, &raw, sizeof(raw)), reading);
+}
+
+int os_event_reset(const struct os_event *event, struct os_reading *left)
+{
+	if (os_event_disable(event) || ioctl(event->fd, PERF_EVENT_IOC_RESET, 0))
+		return -errno;
+	return os_event_read(event, left);
 }
 
 uint32_t os_event_index(const struct os_event *event)

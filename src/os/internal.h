@@ -40,13 +40,18 @@ int event_open_raw(struct perf_event_attr *attr, int pid, int cpu, int group);
 /* The event's page and `data_pages` of ring, or NULL. */
 struct perf_event_mmap_page *event_map(int fd, size_t data_pages);
 void event_unmap(void *page, size_t data_pages);
-/* With a cgroup, attr->pid is a descriptor of its directory. */
-int event_open_group(const struct os_attr *attr, struct os_event *event);
 int event_signal_thread(int fd);
 int event_decode(const struct group_reading *raw, int64_t size, struct os_reading *reading);
 
 /* tasks.c */
-int cgroup_open_group(const struct os_attr *attr, struct os_event *event);
+struct held_cgroup {
+	int fd;	    /* of its directory; or an error, which is -ESRCH if there is none */
+	char *made; /* the directory, if it is ours to remove */
+	sigset_t signals;
+};
+
+struct held_cgroup cgroup_hold(enum os_cgroup which);
+void cgroup_release(const struct held_cgroup *held);
 
 /* chase.c */
 int chase_prepare(struct window *window, size_t bytes);

@@ -1,24 +1,15 @@
-/* Events that count other tasks too: inherited ones, and those of a cgroup. */
+/* Finding a cgroup to count: the thread's own, or one that it is not in. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <mntent.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "os/internal.h"
-#include "os/tasks.h"
-
-int os_event_reset(const struct os_event *event, struct os_reading *left)
-{
-	if (os_event_disable(event) || ioctl(event->fd, PERF_EVENT_IOC_RESET, 0))
-		return -errno;
-	return os_event_read(event, left);
-}
 
 /* The thread's cgroup. Names of cgroups may be private, so none leaves this file. */
 struct cgroup {
@@ -87,69 +78,74 @@ static int find_own(struct cgroup *own)
 	return own->directory ? 0 : -ESRCH;
 }
 
-static int open_on(const char *directory, struct os_attr attr, struct os_event *event)
+static int open_directory(const char *directory)
 {
-	attr.pid = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (attr.pid < 0)
-		return errno == EMFILE ? -EMFILE : -ESRCH;
+	int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
-	int error = event_open_group(&attr, event);
-
-	close(attr.pid);
-	/* It has been removed, or lacks the controller, so another has to do. */
-	return error == -ENOENT && attr.cgroup == OS_OTHER_CGROUP ? -ESRCH : error;
+	return fd >= 0 ? fd : errno == EMFILE ? -EMFILE : -ESRCH;
 }
 
-/* An event outlasts its cgroup. No signal may end us while that is there. */
-static int open_on_new(const struct cgroup *own, const struct os_attr *attr, struct os_event *event)
+/* No signal may end us while it is there. */
+static bool make_child(const struct cgroup *own, struct held_cgroup *held)
 {
-	const char *directory = textf("%s/pmucheck-%ld", own->directory, syscall(SYS_gettid));
-	sigset_t all, before;
-	int error = -ESRCH;
+	char *directory = textf("%s/pmucheck-%ld", own->directory, syscall(SYS_gettid));
+	sigset_t all;
 
 	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &before);
-	if (!mkdir(directory, 0700)) {
-		error = open_on(directory, *attr, event);
-		rmdir(directory);
-	}
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return error;
+	pthread_sigmask(SIG_BLOCK, &all, &held->signals);
+	if (mkdir(directory, 0700))
+		pthread_sigmask(SIG_SETMASK, &held->signals, NULL);
+	else
+		held->made = must(strdup(directory));
+	return held->made;
 }
 
 /* Any child of the thread's cgroup or of one above it, other than those that lead to the thread. */
-static int open_on_existing(const struct cgroup *own, const struct os_attr *attr,
-			    struct os_event *event)
+static int open_existing(const struct cgroup *own)
 {
 	const char *inside = textf("%s/", own->directory);
-	int error = -ESRCH;
+	int fd = -ESRCH;
 
-	for (size_t end = strlen(inside); end > own->mount_length && error == -ESRCH; end--) {
+	for (size_t end = strlen(inside); end > own->mount_length && fd == -ESRCH; end--) {
 		DIR *parent =
 			inside[end - 1] == '/' ? opendir(textf("%.*s", (int)end, inside)) : NULL;
 
 		for (const struct dirent *entry;
-		     parent && error == -ESRCH && (entry = readdir(parent));) {
+		     parent && fd == -ESRCH && (entry = readdir(parent));) {
 			const char *other = textf("%.*s%s/", (int)end, inside, entry->d_name);
 
 			if (entry->d_type == DT_DIR && entry->d_name[0] != '.' &&
 			    !text_starts(inside, other))
-				error = open_on(other, *attr, event);
+				fd = open_directory(other);
 		}
 		if (parent)
 			closedir(parent);
 	}
-	return error;
+	return fd;
 }
 
-int cgroup_open_group(const struct os_attr *attr, struct os_event *event)
+struct held_cgroup cgroup_hold(enum os_cgroup which)
 {
 	BLOCK_ARENA(scratch);
 	struct cgroup own = { 0 };
-	int error = find_own(&own);
+	struct held_cgroup held = { .fd = find_own(&own) };
 
-	if (error || attr->cgroup == OS_OWN_CGROUP)
-		return error ? error : open_on(own.directory, *attr, event);
-	error = open_on_new(&own, attr, event);
-	return error == -ESRCH ? open_on_existing(&own, attr, event) : error;
+	if (!own.directory)
+		return held;
+	if (which == OS_OWN_CGROUP)
+		held.fd = open_directory(own.directory);
+	else
+		held.fd = make_child(&own, &held) ? open_directory(held.made) : open_existing(&own);
+	return held;
+}
+
+void cgroup_release(const struct held_cgroup *held)
+{
+	if (held->fd >= 0)
+		close(held->fd);
+	if (!held->made)
+		return;
+	rmdir(held->made);
+	free(held->made);
+	pthread_sigmask(SIG_SETMASK, &held->signals, NULL);
 }

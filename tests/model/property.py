@@ -156,6 +156,9 @@ def faults_for(rng: random.Random, cell: Cell) -> list[str]:
         "cycles": ["zero", "scale amount=100000"],
         "privilege": ["mute-kernel", "user-as-kernel"],
         "system-wide": ["cross-talk", "zero when=cpu-wide", "scale amount=900000 when=cpu-wide"],
+        "groups": [f"add-each amount=9 counter={counter}"] if cell.event in BASIC else [],
+        "child-tasks": when("thread", "running-child", least=other_path * 8),
+        "cgroups": ["cgroup-leak", "zero when=cgroup"],
         "combinations": when(combined, least=other_path * 8) if cell.event in BASIC else [],
         "sampling": ["lost-samples", "extra-samples", "stray-samples", *when("ring")],
     }[cell.check]

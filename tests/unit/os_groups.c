@@ -32,12 +32,13 @@ static struct os_attr full_group(void)
 	return attr;
 }
 
-static int lowest_free_descriptor(void)
+static int open_descriptors(void)
 {
-	int fd = open("/dev/null", O_RDONLY);
+	int count = 0;
 
-	close(fd);
-	return fd;
+	for (int fd = 0; fd < 256; fd++)
+		count += fcntl(fd, F_GETFD) >= 0;
+	return count;
 }
 
 START_TEST(a_window_reads_every_member_in_its_place)
@@ -61,7 +62,7 @@ END_TEST
 
 START_TEST(a_group_leaves_no_descriptor_behind)
 {
-	int lowest = lowest_free_descriptor();
+	int before = open_descriptors();
 	struct os_attr attr = full_group();
 	struct os_event event = started(&attr);
 
@@ -69,8 +70,7 @@ START_TEST(a_group_leaves_no_descriptor_behind)
 	attr.members[OS_MAX_GROUP - 1].config = UINT32_MAX;
 	ck_assert_int_eq(os_event_open(&attr, &event), -ENOENT);
 	ck_assert_int_lt(event.fd, 0);
-	for (int fd = lowest; fd < lowest + OS_MAX_GROUP; fd++)
-		ck_assert_int_lt(fcntl(fd, F_GETFD), 0);
+	ck_assert_int_eq(open_descriptors(), before);
 }
 END_TEST
 
@@ -194,7 +194,7 @@ START_TEST(the_open_fails_if_the_ring_cannot_be_mapped)
 {
 	struct rlimit limit;
 	struct os_event event;
-	int lowest = lowest_free_descriptor();
+	int before = open_descriptors();
 
 	ASSERT_OK(getrlimit(RLIMIT_AS, &limit));
 	ASSERT_OK(setrlimit(RLIMIT_AS, &(struct rlimit){ 0, limit.rlim_max }));
@@ -203,7 +203,7 @@ START_TEST(the_open_fails_if_the_ring_cannot_be_mapped)
 
 	ASSERT_OK(setrlimit(RLIMIT_AS, &limit));
 	ck_assert_int_eq(error, -ENOMEM);
-	ck_assert_int_eq(lowest_free_descriptor(), lowest);
+	ck_assert_int_eq(open_descriptors(), before);
 }
 END_TEST
 
