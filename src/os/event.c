@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "os/internal.h"
+#include "os/tasks.h"
 
 _Static_assert(sizeof(((struct group_reading *)0)->values) == OS_MAX_GROUP * sizeof(uint64_t),
 	       "a window reads the largest group");
@@ -19,19 +20,20 @@ struct window *window_of_thread(void)
 }
 
 static int open_in_mode(struct perf_event_attr *attr, enum os_mode mode, int pid, int cpu,
-			int group)
+			int group, unsigned long flags)
 {
 	if (attr) {
 		attr->size = sizeof(*attr);
 		attr->exclude_kernel = mode == OS_USER;
 		attr->exclude_user = mode == OS_KERNEL;
 	}
-	return or_errno(syscall(SYS_perf_event_open, attr, pid, cpu, group, PERF_FLAG_FD_CLOEXEC));
+	return or_errno(
+		syscall(SYS_perf_event_open, attr, pid, cpu, group, flags | PERF_FLAG_FD_CLOEXEC));
 }
 
 int event_open_raw(struct perf_event_attr *attr, int pid, int cpu, int group)
 {
-	return open_in_mode(attr, OS_USER, pid, cpu, group);
+	return open_in_mode(attr, OS_USER, pid, cpu, group, 0);
 }
 
 static size_t map_size(size_t data_pages)
@@ -83,13 +85,15 @@ static int open_member(const struct os_attr *attr, const struct os_member *membe
 		raw.sample_type = attr->ring ? PERF_SAMPLE_IP : 0;
 		raw.pinned = attr->pinned;
 		raw.disabled = 1;
+		raw.enable_on_exec = attr->enable_on_exec;
 	}
 	if (attr->type == PERF_TYPE_BREAKPOINT) {
 		raw.bp_type = HW_BREAKPOINT_W;
 		raw.bp_addr = (uintptr_t)&window_of_thread()->word;
 		raw.bp_len = HW_BREAKPOINT_LEN_8;
 	}
-	return open_in_mode(&raw, member->mode, attr->pid, attr->cpu, leader);
+	return open_in_mode(&raw, member->mode, attr->pid, attr->cpu, leader,
+			    attr->cgroup ? PERF_FLAG_PID_CGROUP : 0);
 }
 
 static int open_group(const struct os_attr *attr, struct os_event *event)
@@ -113,11 +117,25 @@ static int open_group(const struct os_attr *attr, struct os_event *event)
 	return attr->ring && !event->page ? -errno : 0;
 }
 
+/* The event outlasts a cgroup that was made for it. */
+static int open_on_cgroup(struct os_attr attr, struct os_event *event)
+{
+	struct held_cgroup cgroup = cgroup_hold(attr.cgroup);
+
+	attr.pid = cgroup.fd;
+
+	int error = cgroup.fd < 0 ? cgroup.fd : open_group(&attr, event);
+
+	cgroup_release(&cgroup);
+	/* One that has just been removed, or lacks the controller, is as good as none. */
+	return error == -ENOENT && attr.cgroup == OS_OTHER_CGROUP ? -ESRCH : error;
+}
+
 int os_event_open(const struct os_attr *attr, struct os_event *event)
 {
 	*event = (struct os_event){ .fd = -1, .period = attr->period };
 
-	int error = open_group(attr, event);
+	int error = attr->cgroup ? open_on_cgroup(*attr, event) : open_group(attr, event);
 
 	if (error)
 		os_event_close(event);
@@ -195,6 +213,13 @@ int os_event_read(const struct os_event *event, struct os_reading *reading)
 	struct group_reading raw = { 0 };
 
 	return event_decode(&raw, read(event->fd, &raw, sizeof(raw)), reading);
+}
+
+int os_event_reset(const struct os_event *event, struct os_reading *left)
+{
+	if (os_event_disable(event) || ioctl(event->fd, PERF_EVENT_IOC_RESET, 0))
+		return -errno;
+	return os_event_read(event, left);
 }
 
 uint32_t os_event_index(const struct os_event *event)

@@ -43,6 +43,16 @@ void event_unmap(void *page, size_t data_pages);
 int event_signal_thread(int fd);
 int event_decode(const struct group_reading *raw, int64_t size, struct os_reading *reading);
 
+/* tasks.c */
+struct held_cgroup {
+	int fd;	    /* of its directory; or an error, which is -ESRCH if there is none */
+	char *made; /* the directory, if it is ours to remove */
+	sigset_t signals;
+};
+
+struct held_cgroup cgroup_hold(enum os_cgroup which);
+void cgroup_release(const struct held_cgroup *held);
+
 /* chase.c */
 int chase_prepare(struct window *window, size_t bytes);
 

@@ -159,6 +159,9 @@ def faults_for(rng: random.Random, cell: Cell) -> list[str]:
         "cycles": ["zero", "scale amount=100000"],
         "privilege": ["mute-kernel", "user-as-kernel"],
         "system-wide": ["cross-talk", "zero when=cpu-wide", "scale amount=900000 when=cpu-wide"],
+        "groups": [f"add-each amount=9 counter={counter}"] if cell.event in BASIC else [],
+        "child-tasks": when("thread", "running-child", least=other_path * 8),
+        "cgroups": ["cgroup-leak", "zero when=cgroup"],
         "combinations": when(combined, least=other_path * 8) if cell.event in BASIC else [],
         "catalogue": [f"instruction name={rng.choice(['add*', 'cmp*'])} amount={any_size(rng, 10**9)} rate=0.9"]
         if cell.event == "conditional-branches"
