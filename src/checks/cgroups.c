@@ -140,8 +140,8 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 	if (!series_done(record_find(&readings, TRIAL_OWN_CGROUP)))
 		return (struct use_advice){ 0 };
 	return (struct use_advice){ textf("perf stat -a -e %s -G /",
-					  perf_role_words(&evidence->machine, grid->cpu->pmu,
-							  ROLE_INSTRUCTIONS)),
+					  perf_event_words(&evidence->machine, grid->cpu->pmu,
+							   "instructions", "u")),
 				    "Put a cgroup's path in place of /." };
 }
 

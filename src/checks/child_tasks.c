@@ -72,8 +72,8 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 	struct record readings = record_of_check(grid->record, CHECK_CHILD_TASKS);
 
 	return (struct use_advice){ textf("perf stat -e %s",
-					  perf_role_words(&evidence->machine, grid->cpu->pmu,
-							  ROLE_INSTRUCTIONS)),
+					  perf_event_words(&evidence->machine, grid->cpu->pmu,
+							   "instructions", "u")),
 				    series_moved(record_find(&readings, TRIAL_AFTER_RESET))
 					    ? "A reset keeps what exited children counted."
 					    : NULL };

@@ -153,8 +153,7 @@ static void evaluate_events(struct evaluation *evaluation)
 
 static struct use_advice advise_counting(const struct evidence *evidence, const struct grid *grid)
 {
-	(void)evidence;
-	return generic_events_advise(grid, CHECK_EVENTS);
+	return generic_events_advise(evidence, grid, CHECK_EVENTS);
 }
 
 const struct check_info events_check = {

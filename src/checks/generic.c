@@ -4,6 +4,7 @@
  */
 #include <errno.h>
 #include <math.h>
+#include <string.h>
 
 #include "measure/point.h"
 #include "results/evaluation.h"
@@ -182,28 +183,35 @@ void generic_event_evaluate(struct evaluation *evaluation)
 		evaluation->cell->counted = RESULT_NOT_APPLICABLE;
 }
 
-/* With the events that can be trusted. */
-struct use_advice generic_events_advise(const struct grid *grid, enum check check)
+struct use_advice generic_events_advise(const struct evidence *evidence, const struct grid *grid,
+					enum check check)
 {
-	const char *events = check == CHECK_BRANCH_MISSES ? "branches:u" : NULL;
+	const struct machine *machine = &evidence->machine;
+	const char *events = check == CHECK_BRANCH_MISSES
+				     ? perf_event_words(machine, grid->cpu->pmu, "branches", "u")
+				     : "";
 
-	for_each_cell(cell, grid)
-		if (cell->check == check && cell->event->role == ROLE_NONE &&
-		    cell->result == RESULT_WITHIN_BOUNDS)
-			TEXT_ADD(events, ",", "%s:u", cell->event->vendor_name);
-	return (struct use_advice){ .command = events ? textf("perf stat -e %s", events) : NULL };
+	for_each_cell(cell, grid) {
+		if (cell->check != check || cell->event->role != ROLE_NONE ||
+		    cell->result != RESULT_WITHIN_BOUNDS)
+			continue;
+
+		const char *name =
+			perf_event_words(machine, grid->cpu->pmu, cell->event->vendor_name, "u");
+
+		events = strstr(events, name) ? events : text_join(events, ",", name);
+	}
+	return (struct use_advice){ .command = *events ? textf("perf stat -e %s", events) : NULL };
 }
 
 static struct use_advice advise_branches(const struct evidence *evidence, const struct grid *grid)
 {
-	(void)evidence;
-	return generic_events_advise(grid, CHECK_BRANCH_MISSES);
+	return generic_events_advise(evidence, grid, CHECK_BRANCH_MISSES);
 }
 
 static struct use_advice advise_caches(const struct evidence *evidence, const struct grid *grid)
 {
-	(void)evidence;
-	return generic_events_advise(grid, CHECK_CACHES);
+	return generic_events_advise(evidence, grid, CHECK_CACHES);
 }
 
 const struct check_info branch_misses_check = {

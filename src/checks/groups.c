@@ -187,9 +187,10 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 		      plural((uint64_t)series_min(alone)));
 	if (series_done(led) && series_min(led) > 1) {
 		TEXT_ADD(advice.fact, ", ", "or cycles and %" PRId64, series_min(led) - 1);
-		advice.command = textf("perf stat -e '{%s,%s}'",
-				       perf_role_words(&evidence->machine, pmu, ROLE_CYCLES),
-				       perf_role_words(&evidence->machine, pmu, ROLE_INSTRUCTIONS));
+		advice.command =
+			textf("perf stat -e '{%s,%s}'",
+			      perf_event_words(&evidence->machine, pmu, "cycles", "u"),
+			      perf_event_words(&evidence->machine, pmu, "instructions", "u"));
 	}
 	advice.fact = textf("%s.", advice.fact);
 	return advice;

@@ -189,14 +189,15 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 				 : pages   ? ", with any -m"
 					   : "");
 
-	(void)grid;
 	if (rate < DEFAULT_RATE_LIMIT)
 		TEXT_ADD(fact, " ",
 			 "To raise that:\n sudo sysctl kernel.perf_event_max_sample_rate=%d",
 			 DEFAULT_RATE_LIMIT);
-	return (struct use_advice){
-		textf("perf record -e cycles:u -F %" PRId64, MIN(rate, USUAL_FREQUENCY)), fact
-	};
+	return (struct use_advice){ textf("perf record -e %s -F %" PRId64,
+					  perf_event_words(&evidence->machine, grid->cpu->pmu,
+							   "cycles", "u"),
+					  MIN(rate, USUAL_FREQUENCY)),
+				    fact };
 }
 
 const struct check_info sampling_check = {

@@ -52,10 +52,10 @@ static const char *short_remedy(const char *remedy)
 	return textf("Fix:%s%.*s", command ? "\n" : " ", (int)strcspn(start, "\n"), start);
 }
 
-static bool is_reason(const struct draft *draft, enum result result)
+static bool is_reason(const struct draft *draft, const struct use *use, enum result result)
 {
 	if (result <= RESULT_WITHIN_BOUNDS)
-		return draft->cause == CAUSE_FEW_COUNTERS && draft->result == RESULT_UNAVAILABLE;
+		return use->check == CHECK_GROUPS && draft->cause == CAUSE_FEW_COUNTERS;
 	return draft->result == result &&
 	       !(result == RESULT_UNAVAILABLE && draft_has_condition(draft, "refused"));
 }
@@ -78,7 +78,7 @@ static const char *reasons_for(const struct verdict *verdict, const struct grid 
 				continue;
 			refused =
 				refused || draft->result != RESULT_UNAVAILABLE ? refused : finding;
-			if (!is_reason(draft, result) || strstr(reasons, finding->headline) ||
+			if (!is_reason(draft, use, result) || strstr(reasons, finding->headline) ||
 			    ++count > MOST_REASONS)
 				continue;
 			reasons = text_join(reasons, "; ", finding->headline);

@@ -130,7 +130,8 @@ bool require_feature(struct evaluation *evaluation, const struct series *series,
 extern const struct event generic_rows[GENERIC_ROWS];
 void generic_events_take(struct cpu_run *run);
 void generic_event_evaluate(struct evaluation *evaluation);
-struct use_advice generic_events_advise(const struct grid *grid, enum check check);
+struct use_advice generic_events_advise(const struct evidence *evidence, const struct grid *grid,
+					enum check check);
 
 /* overflows.c: the cell's overflow trials. */
 void check_overflows(struct evaluation *evaluation);

@@ -59,6 +59,7 @@ void check_law(struct evaluation *evaluation, const struct series *series, struc
 				     share < claim.law->kept.least ? "low" : "high", claim.where),
 			       textf("It was %.3g%% of %s, where %s is expected.", 100 * share,
 				     claim.of, shares_words(claim.law->kept)),
+			       .when = { claim.is_event ? claim.subject : NULL },
 			       .series = series,
 			       .comes_and_goes = true,
 			       .follows_roles = claim.roles,

@@ -94,19 +94,21 @@ const char *perf_event_words(const struct machine *machine, const struct pmu *pm
 	/* A report may hold any text, and this goes into a command. */
 	static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789_";
 
+	/* Beside an Arm PMU's name, perf before 6.5 takes only what sysfs lists. */
+	static const char *const on_arm[][2] = { { "cycles", "cpu_cycles" },
+						 { "instructions", "inst_retired" },
+						 { "branches", "br_retired" },
+						 { "branch-misses", "br_mis_pred" },
+						 { "cache-misses", "l1d_cache_refill" },
+						 { "L1-dcache-load-misses", "l1d_cache_refill" },
+						 { "LLC-load-misses", "ll_cache_miss_rd" },
+						 { "dTLB-load-misses", "l1d_tlb_refill" } };
+
 	if (machine->pmu_count < 2 || !pmu)
 		return textf("%s:%s", name, modifiers);
+	for (size_t i = 0; i < ARRAY_SIZE(on_arm) && pmu_file(pmu, "events/inst_retired"); i++)
+		name = text_equal(name, on_arm[i][0]) ? on_arm[i][1] : name;
 	return textf("%.*s/%s/%s", (int)strspn(pmu->name, letters), pmu->name, name, modifiers);
-}
-
-const char *perf_role_words(const struct machine *machine, const struct pmu *pmu, enum role role)
-{
-	const char *name = role_names[role];
-
-	/* Beside a PMU's name, perf takes only those that sysfs lists. */
-	if (machine->pmu_count > 1 && pmu_file(pmu, "events/inst_retired"))
-		name = role == ROLE_CYCLES ? "cpu_cycles" : "inst_retired";
-	return perf_event_words(machine, pmu, name, "u");
 }
 
 struct draft erratum_draft(const struct event *event)

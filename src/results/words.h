@@ -21,8 +21,6 @@ const char *counter_words(enum arch arch, uint32_t index);
 /* An event as perf takes it: "slots:u", or with several PMUs "cpu_core/slots/u". */
 const char *perf_event_words(const struct machine *machine, const struct pmu *pmu, const char *name,
 			     const char *modifiers);
-/* The same for cycles or instructions in user mode, by a name that this PMU knows. */
-const char *perf_role_words(const struct machine *machine, const struct pmu *pmu, enum role role);
 /* That the event has a known erratum. */
 struct draft erratum_draft(const struct event *event);
 

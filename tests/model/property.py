@@ -166,8 +166,8 @@ def faults_for(rng: random.Random, cell: Cell) -> list[str]:
         "catalogue": [f"instruction name={rng.choice(['add*', 'cmp*'])} amount={any_size(rng, 10**9)} rate=0.9"]
         if cell.event == "conditional-branches"
         else [],
-        "groups": [],
-        "child-tasks": [],
+        "groups": [f"add amount={amount(rng, cell, other_path * 8)} when=company"],
+        "child-tasks": [f"add amount={amount(rng, cell, other_path * 8)} when=inherited"],
         "cgroups": [],
         "sampling": ["lost-samples", "extra-samples", "stray-samples", *when("ring")],
     }[cell.check]
