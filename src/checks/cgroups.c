@@ -133,16 +133,18 @@ static bool has_cell(const struct cell_choice *choice)
 	return choice->event->role == choice->primary->event.role;
 }
 
+/* Linux 6.12 may give an event no time until a task enters its cgroup, so the root is no example.
+ */
 static struct use_advice advise(const struct evidence *evidence, const struct grid *grid)
 {
 	struct record readings = record_of_check(grid->record, CHECK_CGROUPS);
 
 	if (!series_done(record_find(&readings, TRIAL_OWN_CGROUP)))
 		return (struct use_advice){ 0 };
-	return (struct use_advice){ textf("perf stat -a -e %s -G /",
+	return (struct use_advice){ textf("perf stat -a -e %s -G CGROUP",
 					  perf_event_words(&evidence->machine, grid->cpu->pmu,
 							   "instructions", "u")),
-				    "Put a cgroup's path in place of /." };
+				    "CGROUP is a path below /sys/fs/cgroup." };
 }
 
 const struct check_info cgroups_check = {

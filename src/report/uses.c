@@ -49,7 +49,7 @@ static const char *short_remedy(const char *remedy)
 {
 	const char *command = strstr(remedy, "\n "), *start = command ? command + 1 : remedy;
 
-	return textf("Fix:%s%.*s", command ? "\n" : " ", (int)strcspn(start, "\n"), start);
+	return textf("%sFix: %s", command ? " " : "", text_trim(start, strcspn(start, "\n")));
 }
 
 static bool is_reason(const struct draft *draft, const struct use *use, enum result result)
@@ -89,8 +89,7 @@ static const char *reasons_for(const struct verdict *verdict, const struct grid 
 		reasons = refused->headline;
 		fix = refused->remedy;
 	}
-	return text_join(*reasons ? textf("%s.", reasons) : NULL, "\n",
-			 fix && *fix ? short_remedy(fix) : NULL);
+	return text_join(reasons, "\n", fix && *fix ? short_remedy(fix) : NULL);
 }
 
 static struct row row_for(const struct verdict *verdict, const struct grid *grid,

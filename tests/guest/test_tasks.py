@@ -15,9 +15,6 @@ WATCHDOG = "/proc/sys/kernel/nmi_watchdog"
 TOP = "/sys/fs/cgroup"
 ENTER = f"echo 0 >{TOP}/secret-ours/cgroup.procs"
 READ_ONLY = f"mount -o remount,bind,ro {TOP}"
-ADVICE = r"""pmucheck perf --cpus 1 | tee /tmp/uses | awk '/^[a-z]/ { use = $1 }
-    use ~ /^(groups|child-tasks|cgroups)$/ && sub(/.*perf stat/, "perf stat")' |
-    while read -r command; do echo "$command"; eval "taskset 2 $command -x, true" 2>&1; done"""
 
 
 def with_mounts(*steps: str) -> str:
@@ -56,8 +53,6 @@ class Tasks(Machine):
             f"mount --rbind {TOP}/secret-theirs {TOP}/secret-ours",
         ),
         "leaks": with_mounts(READ_ONLY, f"mount --bind {TOP}/secret-ours {TOP}/secret-theirs"),
-        "advice": f"if command -v perf >/dev/null; then {ADVICE}; fi",
-        "uses": "cat /tmp/uses",
         "version-1": f"""mkdir /v1; mount -t cgroup -o perf_event none /v1; mkdir /v1/secret
             echo 0 >/v1/secret/cgroup.procs; json {CGROUPS}""",
         "left": f"find {TOP} /v1 -name 'pmucheck*'; pidof pmucheck",
@@ -103,16 +98,6 @@ class Tasks(Machine):
         for name, run in self.runs.items():
             self.assertNotIn("secret", run.output, name)
 
-    def test_the_advised_commands_count(self) -> None:
-        if "linux-perf" not in self.options:
-            self.skipTest("this guest has no perf")
-        self.assertIn("A group runs with up to 6 branch events", self.runs["uses"].output)
-        self.assertIn("A reset keeps what exited children", self.runs["uses"].output)
-        run = self.runs["advice"]
-        self.assertEqual((run.status, run.output.count("perf stat")), (0, 3), run)
-        for output in run.output.split("perf stat")[1:]:
-            self.assertRegex(output, r"\n[1-9]\d*,,\S*inst", run)
-
 
 class NoController(Machine):
     machine, kernels, quick = "neoverse-n1", ("6.12",), ()
@@ -127,11 +112,11 @@ class NoController(Machine):
         self.assertIn("controller perf_event", note["message"])
 
 
-def guest(where: str, ticks: str, quick: bool = False, options: str = "") -> type[Machine]:
+def guest(where: str, ticks: str, quick: bool = False) -> type[Machine]:
     machine, kernel = where.split()
     # The instruction that chooses the system call exit.
     exits = "bytes-b83c000000" if KINDS[machine] == "x86_64" else "bits-d2800ba8/ffffffff"
-    options += f" --cpus 4 --with '2-2 dead 0x4' --with '3-3 event {ticks} {exits}'"
+    options = f"--cpus 4 --with '2-2 dead 0x4' --with '3-3 event {ticks} {exits}'"
     kernels = {"kernels": (kernel,), "quick": (kernel,) if quick else ()}
     return variant(Tasks, machine, machine=machine, options=options, **kernels)
 
@@ -140,6 +125,6 @@ if __name__ == "__main__":
     main(
         guest("skylake 6.12", "0x1c4", quick=True),
         guest("zen2 new", "0xd1"),
-        guest("big-little 6.1", "0x21", options="--package linux-perf"),
+        guest("big-little 6.1", "0x21"),
         NoController,
     )

@@ -11,12 +11,16 @@ SAMPLERS = {"precise-sampling", "branch-records"}
 WATCHDOG_OFF = "echo 0 2>/dev/null >/proc/sys/kernel/nmi_watchdog"
 CGROUPS = "cd /sys/fs/cgroup; mount -t cgroup2 none .; echo +pids >$PWD/cgroup.subtree_control"
 GOOD = {"exact", "within-bounds"}
-WORK = "sh -c 'i=0; while [ \\$i -lt 300 ]; do i=\\$((i + 1)); done'"
-# Each command of the table, with what perf says of it.
-ADVISED = f"""cd /tmp; pmucheck show /out/perf.out | grep -Eo 'perf (stat|record) .*' |
-    while read -r advice; do
-        echo "ran $advice"; eval "$advice -- {WORK}" 2>&1 </dev/null || exit
-    done"""
+WORK = """echo $$ >/sys/fs/cgroup/CGROUP/cgroup.procs
+    i=0; while [ $i -lt 300 ]; do i=$((i + 1)); done"""
+
+
+def advised(cpu: int) -> str:
+    """Runs each command of the table as it is printed."""
+    return f"""cd /tmp; mkdir /sys/fs/cgroup/CGROUP; echo '{WORK}' >work
+        pmucheck show /out/perf.out | grep -Eo 'perf (stat|record) .*' | while read -r advice; do
+            echo "ran $advice"; eval "taskset -c {cpu} $advice sh work" 2>&1 </dev/null || exit
+        done"""
 
 
 def machine_with(cpus: int, *statements: str, perf: bool = False) -> str:
@@ -34,7 +38,8 @@ class Healthy(Machine):
     options = machine_with(1, perf=True)
     commands = {
         "perf": f"setting user_access 1; {CGROUPS}; json perf",
-        "advised": ADVISED,
+        "text": "pmucheck show /out/perf.out",
+        "advised": advised(0),
     }
     cpu: ClassVar[int] = 0
     lacks: ClassVar[set[str]]
@@ -44,6 +49,11 @@ class Healthy(Machine):
         self.assertEqual(len(run.by_cpu("uses")[self.cpu]), 12)
         wanted = dict.fromkeys(self.lacks, "unavailable")
         self.assertEqual(uses_short_of_good(run, self.cpu), wanted, run)
+
+    def test_it_says_what_the_kernel_was_seen_to_do(self) -> None:
+        text = " ".join(self.runs["text"].output.split())
+        self.assertRegex(text, r"A group runs with up to \d+ branch events, or cycles and \d")
+        self.assertIn("A reset keeps what exited children counted", text)
 
     def test_the_advised_commands_work(self) -> None:
         run = self.runs["advised"]
@@ -64,9 +74,9 @@ class Everything(Healthy):
 class SmallCore(Healthy):
     machine = "alder-lake"
     options = "--package linux-perf"
-    commands = {
+    commands = Healthy.commands | {
         "perf": f"{Healthy.commands['perf']} --cpus 1",
-        "advised": f"taskset -p 2 $$ >/dev/null; {ADVISED}",
+        "advised": advised(1),
     }
     cpu, lacks = 1, SAMPLERS | {"top-down"}
 
