@@ -171,6 +171,14 @@ def whole_pmu(_scratch: Path) -> Iterator[Figure]:
         yield Figure(f"whole-PMU checks, {machine}", f"{ms:.0f} ms", "1 s", ms < 1000)
 
 
+def perf_command(_scratch: Path) -> Iterator[Figure]:
+    """One CPU bears the whole cost of building the pointer chase."""
+    script = "mount -t cgroup2 none /sys/fs/cgroup; stopwatch pmucheck perf --cpus 0"
+    for machine in ("sapphire-rapids", "zen3", ARM64_MACHINE):
+        ms = timing(in_guest(f"--machine {machine} --cpus 2 --with 'qemu -m 2048'", script)).ms
+        yield Figure(f"perf, one CPU of {machine}", f"{ms:.0f} ms", "1 s", ms < 1000)
+
+
 def model_scaling(scratch: Path) -> Iterator[Figure]:
     for cpus in (64, 512, 4096):
         costs = []
@@ -221,6 +229,7 @@ BENCHMARKS: list[Callable[[Path], Iterator[Figure]]] = [
     soak,
     full_level,
     whole_pmu,
+    perf_command,
     host_sweep,
     probe_times,
     model_scaling,
