@@ -2,6 +2,7 @@
 #include "measure/point.h"
 #include "os/tasks.h"
 #include "results/evaluation.h"
+#include "tables/generic.h"
 
 #define WINDOWS 4
 /* Far more than it takes to wait for a child, so that a count that goes with it is missed. */
@@ -27,7 +28,9 @@ static void take(struct cpu_run *run, const struct expectation *expectation)
 
 	counter.label.conditions = WITH(INHERITED);
 	counter.attr.inherit = true;
-	counter.attr.cpu = -1;
+	/* A generic event finds its PMU by its CPU. */
+	if (!generic_name(expectation->event.encoding.config))
+		counter.attr.cpu = -1;
 	counter.confirms = true;
 	if (!counter_start_on(&counter, &probe))
 		return;

@@ -44,7 +44,7 @@ static void add_findings_of(struct verdict *verdict, const struct grid *grid)
 	findings_merge(&verdict->findings, &drafts);
 }
 
-/* CPUs that passed are the best. Failing those, the one that its event has, or else any. */
+/* CPUs that passed are the best. Failing those, any like CPUs will do for a vote. */
 static void choose_witnesses(const struct verdict *verdict, struct finding *finding)
 {
 	struct cpuset sound = { 0 }, any = { 0 };
@@ -57,7 +57,7 @@ static void choose_witnesses(const struct verdict *verdict, struct finding *find
 		    cpuset_count(chosen) < finding->witnesses_wanted)
 			cpuset_add(chosen, grid->cpu->number);
 	}
-	if (cpuset_count(&sound) || !cpuset_count(&finding->witnesses))
+	if (cpuset_count(&sound) || finding->witnesses_wanted > 1)
 		finding->witnesses = cpuset_count(&sound) ? sound : any;
 }
 

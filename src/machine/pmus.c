@@ -32,6 +32,7 @@ static void describe_pmu(const char *device, struct properties *sysfs)
 		"events/topdown-slots-retired",
 		"events/topdown-slots-issued",
 		"events/topdown-fetch-bubbles",
+		"events/op_retired",
 		"events/stall_slot",
 		"events/stall_slot_backend",
 		"events/stall_slot_frontend",

@@ -75,7 +75,10 @@ class Scenarios(Case):
         soak = self.on(HEALTHY, "soak", "--duration=50ms", "--format=json").json
         soak["options"]["duration_ms"] = 500
         short = self.show(soak, "--format=json")
-        every = [stale.json, refused.json, short.json, *reports().values()]
+        self.write("loop.s", "# expect instructions=2\nnop\n")
+        self.write("plain.s", "nop\n")
+        own = [self.on(HEALTHY, "--probe", name, "--format=json").json for name in ("loop.s", "plain.s")]
+        every = [*own, stale.json, refused.json, short.json, *reports().values()]
         produced = {(f["cause"], f["severity"]) for report in every for f in report["findings"]}
         self.assertEqual(produced, {(name, cause["severity"]) for name, cause in CAUSES.items()})
 

@@ -17,7 +17,7 @@ KINDS = {"golden-cove": range(4), "gracemont": range(4, 6)}
 RESULTS = "exact within-bounds unconfirmed unavailable explained unmeasured wrong".split()
 PAGE_LINES = 66
 
-FEATURES = ("cgroups", "precise-sampling", "branch-records", "branch-misses", "caches", "top-down")
+FEATURES = "groups cgroups precise-sampling branch-records branch-misses caches top-down".split()
 BASIC = ("instructions", "branches", "taken-branches", "conditional-branches")
 
 # The words of each cell, by event and check.

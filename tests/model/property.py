@@ -166,7 +166,7 @@ def faults_for(rng: random.Random, cell: Cell) -> list[str]:
         "catalogue": [f"instruction name={rng.choice(['add*', 'cmp*'])} amount={any_size(rng, 10**9)} rate=0.9"]
         if cell.event == "conditional-branches"
         else [],
-        "groups": [f"add amount={amount(rng, cell, other_path * 8)} when=company"],
+        "groups": [f"add-each amount={rng.choice([-1, 1, 9])} counter={counter}"],
         "child-tasks": [f"add amount={amount(rng, cell, other_path * 8)} when=inherited"],
         "cgroups": [],
         "sampling": ["lost-samples", "extra-samples", "stray-samples", *when("ring")],
