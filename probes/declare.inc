@@ -80,6 +80,7 @@
  * Statements of a probe, with semicolons between them. Their text is what `pmucheck reproduce`
  * writes, so they may use nothing that is defined elsewhere, and an .irp goes around them.
  */
+#pragma GCC system_header /* or -Wpedantic holds assembler's macros to C89 */
 #define KEEP_TEXT(...) .pushsection .rodata; .ascii #__VA_ARGS__, ";"; .popsection
 #if NATIVE
 #define CODE(...) __VA_ARGS__; KEEP_TEXT(__VA_ARGS__)

@@ -13,7 +13,8 @@ static void measure(struct cpu_run *run)
 static bool has_cell(const struct cell_choice *choice)
 {
 	return choice->usual && !choice->event->speculative &&
-	       choice->event->standing != STANDING_INEXACT && choice->event->erratum != ERRATUM_OTHER_CPUS;
+	       choice->event->standing != STANDING_INEXACT &&
+	       choice->event->erratum != ERRATUM_OTHER_CPUS;
 }
 
 const struct check_info catalogue_check = {

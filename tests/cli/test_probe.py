@@ -103,7 +103,7 @@ class Model(Case):
             self.assertEqual(probe["expect"], clean["expect"])
 
     def test_a_bad_file_is_refused(self) -> None:
-        for text, words in (
+        mistakes: tuple[tuple[str | bytes, str], ...] = (
             ("nop\n# expect instructons=1\n", "line 2: unknown role"),
             ("# expect ticks=1.5\n", "expected whole counts"),
             ("# expect ticks=-1\n", "expected whole counts"),
@@ -113,7 +113,8 @@ class Model(Case):
             ("# expect ticks=99999999999\n", "at most"),
             ("nop\n" * 20_000, "past the limit"),
             (BODY.encode("utf-16"), "UTF-16"),
-        ):
+        )
+        for text, words in mistakes:
             self.refused(self.probe(HEALTHY, text), "--probe: p.s", words)
 
     def test_it_is_not_overwritten(self) -> None:

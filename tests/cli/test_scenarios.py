@@ -75,8 +75,8 @@ class Scenarios(Case):
         soak = self.on(HEALTHY, "soak", "--duration=50ms", "--format=json").json
         soak["options"]["duration_ms"] = 500
         short = self.show(soak, "--format=json")
-        self.write("loop.s", "# expect instructions=2\nnop\n")
-        self.write("plain.s", "nop\n")
+        Path("loop.s").write_text("# expect instructions=2\nnop\n")
+        Path("plain.s").write_text("nop\n")
         own = [self.on(HEALTHY, "--probe", name, "--format=json").json for name in ("loop.s", "plain.s")]
         every = [*own, stale.json, refused.json, short.json, *reports().values()]
         produced = {(f["cause"], f["severity"]) for report in every for f in report["findings"]}

@@ -48,7 +48,7 @@ def class_of(arch: str, code: bytes) -> str | None:
     """The emulator's name for the instructions that have this one's opcode."""
     if arch == "x86_64":
         opcode = OPCODE.match(code.hex())
-        return opcode and f"bytes-{opcode[1]}{opcode[2]}"
+        return f"bytes-{opcode[1]}{opcode[2]}" if opcode else None
     word = int.from_bytes(code, "little")
     mask = next(mask for value, group, mask in ARM64_OPCODES if word & group == value)
     return f"bits-{word & mask:08x}/{mask:08x}"

@@ -18,14 +18,16 @@ ALL_COUNTERS = "0xffffffffff"
 # can hide its firmware's name. An arm64 guest is known by its board.
 BARE_METAL = "--with 'qemu -smbios type=0,vendor=None -smbios type=1,manufacturer=None,product=PC'"
 GOOD = {"exact", "within-bounds"}
+# These and the generic events have tests of their own.
+FEATURES = {"groups", "cgroups", "precise-sampling", "branch-records", "caches", "top-down"}
 
 
 def shortfalls(run: Run, cpu: int) -> dict[str, set[str]]:
     """For each check, a CPU's results that are neither exact nor within their bounds."""
     found: dict[str, set[str]] = {}
-    for checks in run.by_cpu("coverage")[cpu].values():
+    for event, checks in run.by_cpu("coverage")[cpu].items():
         for check, result in checks.items():
-            if result not in GOOD:
+            if result not in GOOD and check not in FEATURES and not event.startswith("generic."):
                 found.setdefault(check, set()).add(result)
     return found
 
@@ -59,7 +61,7 @@ class Healthy(Machine):
                 self.assertEqual(run.check(check), {0: "pass", 1: "pass"}, check)
             coverage = run.by_cpu("coverage")[0]
             further = {event.split(".")[0] for event in coverage if "events" in coverage[event]}
-            self.assertEqual(further, self.roles)
+            self.assertEqual(further, self.roles | {"generic"})
 
     def test_the_watchdog_keeps_one_counter_out_of_reach(self) -> None:
         # On arm64 it would need pseudo-NMIs, which are off by default.

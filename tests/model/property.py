@@ -140,7 +140,7 @@ def faults_for(rng: random.Random, cell: Cell) -> list[str]:
     zen = cell.cpu["core"].startswith("zen")
     # Apple's branch events fit only counters 5 to 7.
     counter = rng.randint(5, 7) if "apple" in cell.cpu["pmu"] else rng.randint(2, 5)
-    return {
+    faults: dict[str, list[str]] = {
         "count": [*count_faults(rng, cell), "never-stops", *when("company", least=other_path)],
         "interrupts": when("page-fault", "interrupt"),
         "routing": when("generic", least=other_path),
@@ -170,7 +170,8 @@ def faults_for(rng: random.Random, cell: Cell) -> list[str]:
         "child-tasks": [f"add amount={amount(rng, cell, other_path * 8)} when=inherited"],
         "cgroups": [],
         "sampling": ["lost-samples", "extra-samples", "stray-samples", *when("ring")],
-    }[cell.check]
+    }
+    return faults[cell.check]
 
 
 def random_machine(rng: random.Random, seed: int) -> str:
