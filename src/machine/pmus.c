@@ -4,6 +4,7 @@
 
 #include "machine/files.h"
 
+#define MAX_SET 5
 #define DEVICES "/sys/bus/event_source/devices"
 
 static const char *const event_attributes[] = { ".scale", ".unit", ".per-pkg", ".snapshot" };
@@ -24,25 +25,30 @@ static void describe_pmu(const char *device, struct properties *sysfs)
 		"events/branch-instructions",
 		"events/br_retired",
 		"events/br_mis_pred",
-		"events/slots",
-		"events/topdown-retiring",
-		"events/topdown-be-bound",
-		"events/topdown-fe-bound",
-		"events/topdown-bad-spec",
-		"events/topdown-slots-retired",
-		"events/topdown-slots-issued",
-		"events/topdown-fetch-bubbles",
-		"events/op_retired",
-		"events/stall_slot",
-		"events/stall_slot_backend",
-		"events/stall_slot_frontend",
 		"events/branch-brs",
+	};
+	/* For top-down. Without the first of a row, the others are of no use. */
+	static const char *const sets[][MAX_SET] = {
+		{ "topdown-retiring", "topdown-be-bound", "topdown-fe-bound", "topdown-bad-spec",
+		  "slots" },
+		{ "topdown-slots-retired", "topdown-slots-issued", "topdown-fetch-bubbles" },
+		{ "stall_slot", "stall_slot_backend", "stall_slot_frontend", "op_retired" },
 	};
 	static const char *const folders[] = { "format", "caps" };
 	struct lines names;
 
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
 		properties_add(sysfs, files[i], file_text("%s/%s", device, files[i]));
+	for (size_t set = 0; set < ARRAY_SIZE(sets); set++) {
+		for (size_t i = 0; i < MAX_SET && sets[set][i]; i++) {
+			const char *name = textf("events/%s", sets[set][i]);
+			const char *text = file_text("%s/%s", device, name);
+
+			if (!text && !i)
+				break;
+			properties_add(sysfs, name, text);
+		}
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
 		directory_names(textf("%s/%s", device, folders[i]), &names);
 		for (size_t j = 0; j < names.count; j++) {
