@@ -43,6 +43,7 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 {
 	struct record readings = record_of_check(grid->record, CHECK_BRANCH_RECORDS);
 	const struct pmu *pmu = grid->cpu->pmu;
+	const char *event = EVENT_TO_ADVISE(ROLE_CYCLES, ROLE_INSTRUCTIONS);
 
 	if (!series_done(sampler_series(&readings)))
 		return (struct use_advice){ 0 };
@@ -51,9 +52,8 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 					    "/u",
 					    "They come only with the " BRS_EVENT
 					    " event, at a fixed period." };
-	return (struct use_advice){ .command = textf("perf record -j any,u -e %s",
-						     perf_event_words(&evidence->machine, pmu,
-								      "cycles", "u")) };
+	return (struct use_advice){ .command = event ? textf("perf record -j any,u -e %s", event)
+						     : NULL };
 }
 
 const struct check_info branch_records_check = {

@@ -8,6 +8,8 @@
 #define WINDOWS 4
 /* The other cgroup may have tasks of its own. One window without them is enough. */
 #define OUTSIDE_TRIES 16
+/* Of the system calls around a window. */
+#define MOST_OVERHEAD 1000
 
 static const struct event cgroups_row = { .name = "cgroups", .role = ROLE_NONE, .optional = true };
 
@@ -97,6 +99,14 @@ static void check_inside(struct evaluation *evaluation, const struct series *ser
 
 	conclude_right(evaluation, RESULT_WITHIN_BOUNDS);
 	check_plausible(evaluation, series, bounds.low);
+	/* No other task runs during the quickest window. */
+	if (series_min(series) / 2 > bounds.low + MOST_OVERHEAD)
+		FOUND(UNCONFIRMED, LAW_UNCONFIRMED,
+		      "a cgroup's event counts far more than runs inside it",
+		      textf("The probe causes %" PRId64 " events, and no window had under %" PRId64
+			    ".",
+			    bounds.low, series_min(series)),
+		      .follows_miscount = true);
 	if (is_miscount(comparison.fit))
 		FOUND(WRONG, CGROUP_MISCOUNT, "a cgroup's event misses work that runs inside it",
 		      textf("%s, %s", EVENT_WORDS, COMPARISON_WORDS(&comparison)),
@@ -138,12 +148,11 @@ static bool has_cell(const struct cell_choice *choice)
 static struct use_advice advise(const struct evidence *evidence, const struct grid *grid)
 {
 	struct record readings = record_of_check(grid->record, CHECK_CGROUPS);
+	const char *event = EVENT_TO_ADVISE(ROLE_INSTRUCTIONS, ROLE_BRANCHES);
 
-	if (!series_done(record_find(&readings, TRIAL_OWN_CGROUP)))
+	if (!event || !series_done(record_find(&readings, TRIAL_OWN_CGROUP)))
 		return (struct use_advice){ 0 };
-	return (struct use_advice){ textf("perf stat -a -e %s -G CGROUP",
-					  perf_event_words(&evidence->machine, grid->cpu->pmu,
-							   "instructions", "u")),
+	return (struct use_advice){ textf("perf stat -a -e %s -G CGROUP", event),
 				    "CGROUP is a path below /sys/fs/cgroup." };
 }
 

@@ -73,10 +73,9 @@ static void evaluate(struct evaluation *evaluation)
 static struct use_advice advise(const struct evidence *evidence, const struct grid *grid)
 {
 	struct record readings = record_of_check(grid->record, CHECK_CHILD_TASKS);
+	const char *event = EVENT_TO_ADVISE(ROLE_INSTRUCTIONS, ROLE_BRANCHES);
 
-	return (struct use_advice){ textf("perf stat -e %s",
-					  perf_event_words(&evidence->machine, grid->cpu->pmu,
-							   "instructions", "u")),
+	return (struct use_advice){ event ? textf("perf stat -e %s", event) : NULL,
 				    series_moved(record_find(&readings, TRIAL_AFTER_RESET))
 					    ? "A reset keeps what exited children counted."
 					    : NULL };

@@ -3,7 +3,6 @@
  * generic events on a probe that must move it, and on one that must not.
  */
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 
 #include "measure/point.h"
@@ -15,7 +14,7 @@
 
 /* docs/perf-margins.md gives the source of each margin. */
 static const struct law whole_count = { { 0.99, 1.01 }, { 0.95, 1.05 } },
-			a_cycle_each = { { 1, INFINITY }, { 0.5, INFINITY } },
+			few_cycles_each = { { 1, 32 }, { 0.5, 64 } },
 			few_mispredicted = { { 0, 0.02 }, { 0, 0.1 } },
 			half_mispredicted = { { 0.25, 0.75 }, { 0.125, 1.5 } },
 			few_misses = { { 0, 0.1 }, { 0, 0.5 } },
@@ -33,7 +32,7 @@ static const struct workload {
   timed = { TRIAL_GENERIC,
 	    NO_SET,
 	    "multiply-chain",
-	    &a_cycle_each,
+	    &few_cycles_each,
 	    "for what its name says",
 	    "the number of dependent multiplications" },
   predictable = { TRIAL_PREDICTABLE,	     NO_SET,	      "random-branch", &few_mispredicted,
@@ -183,6 +182,27 @@ void generic_event_evaluate(struct evaluation *evaluation)
 		evaluation->cell->counted = RESULT_NOT_APPLICABLE;
 }
 
+const char *generic_event_to_advise(const struct evidence *evidence, const struct grid *grid,
+				    const enum role *roles)
+{
+	for (; *roles != ROLE_NONE; roles++) {
+		bool is_good = false, is_spoilt = false;
+
+		for_each_cell(cell, grid) {
+			is_good |= cell->check == CHECK_EVENTS &&
+				   cell->result == RESULT_WITHIN_BOUNDS &&
+				   text_equal(cell->event->vendor_name, role_names[*roles]) &&
+				   cell->event->role == ROLE_NONE;
+			is_spoilt |= cell->event->role == *roles && cell->result == RESULT_WRONG;
+		}
+		if (is_good && !is_spoilt)
+			return perf_event_words(&evidence->machine, grid->cpu->pmu,
+						role_names[*roles], "u");
+	}
+	return NULL;
+}
+
+/* With the events that can be trusted. */
 struct use_advice generic_events_advise(const struct evidence *evidence, const struct grid *grid,
 					enum check check)
 {

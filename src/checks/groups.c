@@ -174,7 +174,8 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 	const struct series *led = find_size(grid, TRIAL_LARGEST_RUNNING, true);
 	struct record readings = record_of_check(grid->record, CHECK_GROUPS);
 	const struct series *member = record_find(&readings, TRIAL_MEMBER);
-	const struct pmu *pmu = grid->cpu->pmu;
+	const char *leader = EVENT_TO_ADVISE(ROLE_CYCLES),
+		   *other = EVENT_TO_ADVISE(ROLE_INSTRUCTIONS, ROLE_BRANCHES);
 	struct use_advice advice = { 0 };
 
 	if (!member || !series_done(alone))
@@ -188,9 +189,7 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 	if (series_done(led) && series_min(led) > 1) {
 		TEXT_ADD(advice.fact, ", ", "or cycles and %" PRId64, series_min(led) - 1);
 		advice.command =
-			textf("perf stat -e '{%s,%s}'",
-			      perf_event_words(&evidence->machine, pmu, "cycles", "u"),
-			      perf_event_words(&evidence->machine, pmu, "instructions", "u"));
+			leader && other ? textf("perf stat -e '{%s,%s}'", leader, other) : NULL;
 	}
 	advice.fact = textf("%s.", advice.fact);
 	return advice;

@@ -149,6 +149,7 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 	};
 	struct record readings = record_of_check(grid->record, CHECK_PRECISE_SAMPLING);
 	const struct series *series = sampler_series(&readings);
+	const char *event = EVENT_TO_ADVISE(ROLE_CYCLES, ROLE_INSTRUCTIONS);
 	struct use_advice advice = { 0 };
 
 	if (!series_done(series))
@@ -158,10 +159,8 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 	else if (series->trial == TRIAL_SPE)
 		advice.command =
 			textf("perf record -e arm_spe_%" PRIu32 "/jitter=1/u", series->slot);
-	else if (series->trial == TRIAL_PEBS)
-		advice.command = textf(
-			"perf record -e %s",
-			perf_event_words(&evidence->machine, grid->cpu->pmu, "cycles", "upp"));
+	else if (series->trial == TRIAL_PEBS && event)
+		advice.command = textf("perf record -e %spp", event);
 	return advice;
 }
 

@@ -67,6 +67,10 @@ bool sampler_take(struct cpu_run *run, struct sampler sampler, bool records_refu
 		struct os_tally tally;
 
 		series.error = -os_sample(os, &probe, &tally);
+		/* A host may take the branch records from its guest at any time, and leave them
+		 * empty. */
+		if (os->mechanism == OS_BRANCH_STACK && run->at_start->environment.guest)
+			tally.telling = tally.delivered;
 		if (!cpu_run_stayed(run))
 			hindrance = HALT_MOVED;
 		else if (tally.lost_counter || tally.throttled)

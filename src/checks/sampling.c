@@ -183,6 +183,8 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 {
 	int64_t rate = machine_setting(&evidence->machine, "perf_event_max_sample_rate",
 				       DEFAULT_RATE_LIMIT);
+	/* Cycles have no known count, so they were not sampled. */
+	const char *event = EVENT_TO_ADVISE(ROLE_INSTRUCTIONS, ROLE_BRANCHES);
 	int64_t pages = evidence->machine.environment.ring_pages;
 	const char *fact = textf("At most -F %" PRId64 "%s.", rate,
 				 pages > 0 ? textf(" and -m %" PRId64, pages)
@@ -193,10 +195,9 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 		TEXT_ADD(fact, " ",
 			 "To raise that:\n sudo sysctl kernel.perf_event_max_sample_rate=%d",
 			 DEFAULT_RATE_LIMIT);
-	return (struct use_advice){ textf("perf record -e %s -F %" PRId64,
-					  perf_event_words(&evidence->machine, grid->cpu->pmu,
-							   "cycles", "u"),
-					  MIN(rate, USUAL_FREQUENCY)),
+	return (struct use_advice){ event ? textf("perf record -e %s -F %" PRId64, event,
+						  MIN(rate, USUAL_FREQUENCY))
+					  : NULL,
 				    fact };
 }
 

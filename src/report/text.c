@@ -52,7 +52,9 @@ static bool is_said_elsewhere(const struct view *view, const struct verdict *ver
 	if (finding->cause->code == CAUSE_RR_NOT_CHECKED)
 		return true;
 	if (request->for_perf && finding->cause->severity == SEVERITY_NOTE)
-		return !view->verbose || finding->check == CHECK_NONE;
+		return finding->check == CHECK_NONE ||
+		       !(view->verbose || request->strict ||
+			 request->required & CHECK_BIT(finding->check));
 	return finding->cause->code == CAUSE_FEATURE_ABSENT && !view->verbose &&
 	       !(request->required & CHECK_BIT(finding->check));
 }

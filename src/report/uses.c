@@ -192,13 +192,19 @@ json_t *json_uses(const struct verdict *verdict, const struct grid *grid)
 
 const char *uses_not_checked(const struct verdict *verdict)
 {
-	bool kernel_mode = false;
+	uint32_t made = 0;
 
 	for_each_grid(grid, verdict)
 		for_each_cell(cell, grid)
-			kernel_mode |= cell->check == CHECK_PRIVILEGE && cell->counted;
-	return textf("Not checked: %s.", text_join(textf("%sother events than these; counts past "
-							 "2^32; uncore, energy and tracing PMUs",
-							 kernel_mode ? "" : "kernel mode; "),
-						   "; ", summary_other_cpus(verdict, true)));
+			made |= cell->counted ? CHECK_BIT(cell->check) : 0;
+	return textf("%sNot checked: %s.",
+		     verdict->evidence->machine.pmu_count > 1
+			     ? "A command counts only on its row's CPUs, so start it with `taskset "
+			       "-c CPUS`.\n"
+			     : "",
+		     text_join(textf("%s%sother events than these; samples of cycles; counts past "
+				     "2^32; uncore, energy and tracing PMUs",
+				     made & CHECK_BIT(CHECK_PRIVILEGE) ? "" : "kernel mode; ",
+				     made & CHECK_BIT(CHECK_SYSTEM_WIDE) ? "" : "perf stat -a; "),
+			       "; ", summary_other_cpus(verdict, true)));
 }

@@ -130,6 +130,11 @@ bool require_feature(struct evaluation *evaluation, const struct series *series,
 extern const struct event generic_rows[GENERIC_ROWS];
 void generic_events_take(struct cpu_run *run);
 void generic_event_evaluate(struct evaluation *evaluation);
+/* The first of these roles whose generic event can be trusted here, as perf spells it; or NULL. */
+const char *generic_event_to_advise(const struct evidence *evidence, const struct grid *grid,
+				    const enum role *roles);
+#define EVENT_TO_ADVISE(...)                                                                       \
+	generic_event_to_advise(evidence, grid, (const enum role[]){ __VA_ARGS__, ROLE_NONE })
 struct use_advice generic_events_advise(const struct evidence *evidence, const struct grid *grid,
 					enum check check);
 

@@ -41,7 +41,7 @@ void check_law(struct evaluation *evaluation, const struct series *series, struc
 	const struct grid *grids[MAX_COMPARED];
 	double share = law_best_share(claim.law, series, claim.whole);
 	bool moved = series_moved(series);
-	int witness = -1;
+	int witness = -1, lead = 0;
 
 	evaluation->cell->windows += series_times(series);
 	if (shares_have(claim.law->kept, share)) {
@@ -49,7 +49,10 @@ void check_law(struct evaluation *evaluation, const struct series *series, struc
 		return;
 	}
 	for (size_t i = same_series_on_like_cpus(evaluation->grid, series, others, grids); i--;) {
-		witness = law_is_kept(claim.law, others[i], claim.whole) ? (int)i : witness;
+		bool kept = law_is_kept(claim.law, others[i], claim.whole);
+
+		witness = kept ? (int)i : witness;
+		lead += kept ? 1 : -1;
 		moved |= series_moved(others[i]);
 	}
 
@@ -61,14 +64,15 @@ void check_law(struct evaluation *evaluation, const struct series *series, struc
 				     claim.of, shares_words(claim.law->kept)),
 			       .when = { claim.is_event ? claim.subject : NULL },
 			       .series = series,
-			       .comes_and_goes = true,
+			       .comes_and_goes = shares_have(claim.law->near, share),
 			       .follows_roles = claim.roles,
 			       .follows_miscount = true };
 
 	if (witness >= 0) {
 		TEXT_ADD(draft.detail, " ", "On CPU %d it was %.3g%%.", grids[witness]->cpu->number,
 			 100 * law_best_share(claim.law, others[witness], claim.whole));
-		if (!shares_have(claim.law->near, share)) {
+		/* One lucky window is no evidence against most of the CPUs. */
+		if (!draft.comes_and_goes && lead >= 0) {
 			draft.result = RESULT_WRONG;
 			draft.cause = claim.cause;
 			draft.needs_witness = true;

@@ -27,7 +27,9 @@ bool use_has_cell(const struct use *use, const struct cell *cell)
 	       (!(ROLE_BIT(cell->event->role) & FURTHER_ROLE_BITS) || cell->result == RESULT_WRONG);
 }
 
-/* A part that is not offered leaves the rest of a use as good as it is. One that reads 0 misleads.
+/*
+ * A part that is not offered leaves the rest of a use as good as it is. One that reads 0 misleads,
+ * and so does the lack of one of perf's default events.
  */
 enum result use_result(const struct use *use, const struct grid *grid)
 {
@@ -41,7 +43,8 @@ enum result use_result(const struct use *use, const struct grid *grid)
 			continue;
 		counted = MAX(counted, cell->counted);
 		worst = MAX(worst, cell->result);
-		misleads |= absent && !draft_has_condition(absent, "refused");
+		misleads |= absent &&
+			    (use->check == CHECK_EVENTS || !draft_has_condition(absent, "refused"));
 	}
 	if (!worst)
 		return RESULT_UNAVAILABLE;

@@ -15,7 +15,7 @@ set caps=root
 """
 KINDS = {"golden-cove": range(4), "gracemont": range(4, 6)}
 RESULTS = "exact within-bounds unconfirmed unavailable explained unmeasured wrong".split()
-PAGE_LINES = 66
+PAGE_LINES = 76
 
 FEATURES = "groups cgroups precise-sampling branch-records branch-misses caches top-down".split()
 BASIC = ("instructions", "branches", "taken-branches", "conditional-branches")
