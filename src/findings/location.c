@@ -50,7 +50,7 @@ static void add_values(struct sample *sample, const struct series *series,
 		has[VALUE_CONDITION] |= BIT(CONDITION_SAMPLING);
 	if (series->conditions & WITH(EACH_COUNTER) && series->trial != TRIAL_DRAWN)
 		has[VALUE_COUNTER] = counter_value(series);
-	if (trial_info[series->trial].words)
+	if (series->trial < 64 && trial_info[series->trial].words)
 		has[VALUE_TRIAL] = BIT(series->trial);
 	if (series->probe && !series->probe->count) {
 		has[VALUE_PROBE] = BIT(series->probe - probes);

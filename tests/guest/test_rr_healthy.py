@@ -9,6 +9,8 @@ from oracle import RELEASES
 QUICK = {"alder-lake": ("6.12",), "big-little": ("6.12",)}
 # Each of these has the same driver as a machine that boots every kernel.
 ONE_KERNEL = ("haswell", "tremont", "piledriver", "zen2", "neoverse-n2")
+# These add only what rr does not use.
+FOR_PERF = ("sapphire-rapids", "zen3")
 
 
 class Healthy(oracle.BesideRr):
@@ -55,7 +57,7 @@ def other_machines() -> list[type[Machine]]:
             kernels=("6.12",) if name in ONE_KERNEL else KERNELS,
         )
         for name in KINDS
-        if name not in ("", "arrow-lake")
+        if name not in ("", "arrow-lake", *FOR_PERF)
     ]
 
 

@@ -79,10 +79,19 @@ START_TEST(one_stray_reading_stands_out)
 }
 END_TEST
 
+/* A finding keeps the trials that it may name in 64 bits. */
+START_TEST(trials_with_words_come_first)
+{
+	for (size_t trial = 64; trial < TRIAL_TOTAL; trial++)
+		ck_assert_ptr_null(trial_info[trial].words);
+}
+END_TEST
+
 const char *add_tests(TCase *tests)
 {
 	ADD_SEEDS(tests, quantiles_agree_with_sorting, 10);
 	tcase_add_test(tests, bins_are_bounded);
+	tcase_add_test(tests, trials_with_words_come_first);
 	tcase_add_test(tests, one_stray_reading_stands_out);
 	return NULL;
 }
