@@ -74,11 +74,11 @@ static const struct event cache_rows[] = { ROW("cache.misses", "cache-misses"),
 					   ROW("cache.llc", "LLC-load-misses"),
 					   ROW("cache.dtlb", "dTLB-load-misses") };
 
-static const struct experiment {
+static const struct test {
 	const struct event *row;
 	const struct workload *workload;
 	enum role role; /* whose count in the probe is the whole; or else the iterations are */
-} experiments[] = {
+} tests[] = {
 	{ &generic_rows[0], &counted, ROLE_INSTRUCTIONS },
 	{ &generic_rows[1], &counted, ROLE_BRANCHES },
 	{ &generic_rows[2], &timed, ROLE_CYCLES },
@@ -99,21 +99,21 @@ static struct encoding encoding_of(const struct event *row)
 	return (struct encoding){ .config = generic_config(row->vendor_name) };
 }
 
-static double whole_of(const struct experiment *experiment, const struct series *series)
+static double whole_of(const struct test *test, const struct series *series)
 {
-	struct event promised = event_for_role(experiment->role, series->encoding);
-	int64_t each = role_is_basic(experiment->role)	 ? computed_rate(&promised, series->probe)
-		       : experiment->role == ROLE_CYCLES ? PROBE_CHAIN_LENGTH
-							 : 1;
+	struct event promised = event_for_role(test->role, series->encoding);
+	int64_t each = role_is_basic(test->role)   ? computed_rate(&promised, series->probe)
+		       : test->role == ROLE_CYCLES ? PROBE_CHAIN_LENGTH
+						   : 1;
 
 	return (double)each * (double)MAX(series->iterations, 1);
 }
 
-static void take(struct cpu_run *run, const struct experiment *experiment)
+static void take(struct cpu_run *run, const struct test *test)
 {
-	const struct workload *workload = experiment->workload;
+	const struct workload *workload = test->workload;
 	struct counter counter =
-		counter_raw(run, ROLE_NONE, encoding_of(experiment->row), workload->trial);
+		counter_raw(run, ROLE_NONE, encoding_of(test->row), workload->trial);
 	struct os_run probe = cpu_run_probe(run, workload->probe, ITERATIONS);
 	struct taken taken;
 
@@ -129,7 +129,7 @@ static void take(struct cpu_run *run, const struct experiment *experiment)
 		series.error = ENOMEM;
 	}
 	while (!series.halt && series_times(&series) < LAW_ATTEMPTS &&
-	       !law_is_kept(workload->law, &series, whole_of(experiment, &series))) {
+	       !law_is_kept(workload->law, &series, whole_of(test, &series))) {
 		/* A real predictor learns all the outcomes of a seed that it has met before. */
 		probe.seed = workload == &unpredictable ? os_now() * SEED_MIXER | 1 : 0;
 		if (counter_window(&counter, &probe, &series, &taken))
@@ -143,21 +143,21 @@ void generic_events_take(struct cpu_run *run)
 {
 	const struct check_info *check = check_info[run->check];
 
-	for_each_of(experiment, experiments)
+	for_each_of(test, tests)
 		for_each_in(row, check->row, check->row_count)
-			if (experiment->row == row && cpu_run_primary(run)->liveness == COUNTS)
-				take(run, experiment);
+			if (test->row == row && cpu_run_primary(run)->liveness == COUNTS)
+				take(run, test);
 }
 
 void generic_event_evaluate(struct evaluation *evaluation)
 {
 	const struct event *row = evaluation->cell->event;
 
-	for_each_of(experiment, experiments) {
-		const struct workload *workload = experiment->workload;
+	for_each_of(test, tests) {
+		const struct workload *workload = test->workload;
 		const struct series *found = NULL;
 
-		if (experiment->row != row)
+		if (test->row != row)
 			continue;
 		for_each_series(series, &evaluation->readings)
 			if (series->trial == workload->trial && series->probe &&
@@ -170,12 +170,11 @@ void generic_event_evaluate(struct evaluation *evaluation)
 				     "memory");
 		else if (require_feature(evaluation, found, row->vendor_name) && found)
 			check_law(evaluation, found,
-				  (struct law_claim){ workload->law, whole_of(experiment, found),
-						      row->vendor_name, workload->where,
-						      workload->of, CAUSE_LAW_BROKEN,
-						      .is_event = true,
-						      .roles = ROLE_BIT(experiment->role) &
-							       ~ROLE_BIT(ROLE_NONE) });
+				  (struct law_claim){
+					  workload->law, whole_of(test, found), row->vendor_name,
+					  workload->where, workload->of, CAUSE_LAW_BROKEN,
+					  .is_event = true,
+					  .roles = ROLE_BIT(test->role) & ~ROLE_BIT(ROLE_NONE) });
 	}
 	/* That it hardly moves where it should not says nothing for an event that never moves. */
 	if (evaluation->cell->result == RESULT_UNAVAILABLE)
