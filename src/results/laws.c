@@ -26,13 +26,15 @@ bool require_feature(struct evaluation *evaluation, const struct series *series,
 	return false;
 }
 
+static const char *percent(double share)
+{
+	return textf("%.15g%%", round(1000 * share) / 10);
+}
+
 static const char *shares_words(struct shares shares)
 {
-	if (shares.least <= 0)
-		return textf("at most %.3g%%", 100 * shares.most);
-	return isinf(shares.most)
-		       ? textf("at least %.3g%%", 100 * shares.least)
-		       : textf("%.3g%% to %.3g%%", 100 * shares.least, 100 * shares.most);
+	return shares.least <= 0 ? textf("at most %s", percent(shares.most))
+				 : textf("%s to %s", percent(shares.least), percent(shares.most));
 }
 
 void check_law(struct evaluation *evaluation, const struct series *series, struct law_claim claim)
@@ -60,7 +62,7 @@ void check_law(struct evaluation *evaluation, const struct series *series, struc
 			       CAUSE_LAW_UNCONFIRMED,
 			       textf("%s is too %s %s", claim.subject,
 				     share < claim.law->kept.least ? "low" : "high", claim.where),
-			       textf("It was %.3g%% of %s, where %s is expected.", 100 * share,
+			       textf("It was %s of %s, where %s is expected.", percent(share),
 				     claim.of, shares_words(claim.law->kept)),
 			       .when = { claim.is_event ? claim.subject : NULL },
 			       .series = series,
@@ -69,8 +71,8 @@ void check_law(struct evaluation *evaluation, const struct series *series, struc
 			       .follows_miscount = true };
 
 	if (witness >= 0) {
-		TEXT_ADD(draft.detail, " ", "On CPU %d it was %.3g%%.", grids[witness]->cpu->number,
-			 100 * law_best_share(claim.law, others[witness], claim.whole));
+		TEXT_ADD(draft.detail, " ", "On CPU %d it was %s.", grids[witness]->cpu->number,
+			 percent(law_best_share(claim.law, others[witness], claim.whole)));
 		/* One lucky window is no evidence against most of the CPUs. */
 		if (!draft.comes_and_goes && lead >= 0) {
 			draft.result = RESULT_WRONG;
