@@ -37,6 +37,15 @@ class Baseline(Case):
         self.tap = runs["tap"].out
         return status
 
+    def test_perf_and_compare_carry_the_uses(self) -> None:
+        perf = ("perf", "--cpus=0-1")
+        self.ended(self.on(HEALTHY, *perf, "-o", "old.json"), 0)
+        self.ended(self.on(HEALTHY + "set seed=2\n", *perf, "--baseline=old.json"), 0)
+        few_misses = HEALTHY + "fault scale event=0xfe00 amount=100000\n"
+        self.ended(self.on(few_misses, *perf, "--baseline=old.json", "-o", "new.json"), 1)
+        words = self.host("compare", "old.json", "new.json").words
+        self.assertRegex(words, r"use branch-misses\W+(trusted|unconfirmed)")
+
     def test_a_known_fault_is_an_expected_failure(self) -> None:
         self.assertEqual(self.against(FAULTY, FAULTY), 0)
         self.assertRegex(self.tap, r"not ok \d+ - CPU 2 count # TODO")

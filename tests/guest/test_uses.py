@@ -10,6 +10,7 @@ ONLY = f"json --only events,{','.join(LAWS)}"
 SAMPLERS = {"precise-sampling", "branch-records"}
 WATCHDOG_OFF = "echo 0 2>/dev/null >/proc/sys/kernel/nmi_watchdog"
 CGROUPS = "cd /sys/fs/cgroup; mount -t cgroup2 none .; echo +pids >$PWD/cgroup.subtree_control"
+NO_NAME = "qemu -smbios type=0,vendor=None -smbios type=1,manufacturer=None,product=PC"
 GOOD = {"exact", "within-bounds"}
 WORK = """echo $$ >/sys/fs/cgroup/CGROUP/cgroup.procs
     i=0; while [ $i -lt 300 ]; do i=$((i + 1)); done"""
@@ -142,6 +143,37 @@ class FaultyArm(Faulty):
     ]
 
 
+class FaultyCounters(Machine):
+    """Only on bare metal are lost samples a fault, so the firmware's name is hidden."""
+
+    machine, kernels, quick = "skylake", ("6.12",), ()
+    options = machine_with(4, "1-1 dead 0xc", "2-2 misread 100", "3-3 lose 1", NO_NAME)
+    commands = {
+        "perf": f"{WATCHDOG_OFF}; json perf",
+        "no-reads": "echo 0 >/sys/devices/cpu/rdpmc; json perf --cpus 0",
+    }
+
+    def test_each_fault_spoils_only_its_own_uses(self) -> None:
+        uses = self.failed("perf", [1, 2, 3]).by_cpu("uses")
+        wrong = [{use for use in uses[cpu] if uses[cpu][use] == "wrong"} for cpu in range(4)]
+        # Multiplexing is also checked by reads from user space.
+        wanted = [{"counting", "groups", "multiplexing"}, {"user-reads", "multiplexing"}]
+        self.assertEqual(wrong, [set(), *wanted, {"sampling"}])
+
+    def test_user_reads_can_be_absent(self) -> None:
+        self.assertEqual(self.passed("no-reads").by_cpu("uses")[0]["user-reads"], "unavailable")
+
+
+class NoPmu(Machine):
+    kernels = ("6.12",)
+    options = "--cpu neoverse-n1,pmu=off"
+    commands = {"perf": "json perf"}
+
+    def test_no_use_is_trusted(self) -> None:
+        uses = self.unmeasured("perf", {"no-pmu"}).by_cpu("uses")[0]
+        self.assertEqual(list(uses.values()), ["unmeasured"] * 12)
+
+
 class Filtered(Machine):
     """A host that lets events open, and counts nothing for them."""
 
@@ -173,5 +205,6 @@ class Apple(Machine):
 if __name__ == "__main__":
     main(
         *(Everything, SmallCore, Zen, BigLittle),
-        *(FaultyIntel, FaultyOlderIntel, FaultyArm, Filtered, Apple),
+        *(FaultyIntel, FaultyOlderIntel, FaultyArm, FaultyCounters),
+        *(NoPmu, Filtered, Apple),
     )
