@@ -10,7 +10,6 @@ ONLY = f"json --only events,{','.join(LAWS)}"
 SAMPLERS = {"precise-sampling", "branch-records"}
 WATCHDOG_OFF = "echo 0 2>/dev/null >/proc/sys/kernel/nmi_watchdog"
 CGROUPS = "cd /sys/fs/cgroup; mount -t cgroup2 none .; echo +pids >$PWD/cgroup.subtree_control"
-NO_NAME = "qemu -smbios type=0,vendor=None -smbios type=1,manufacturer=None,product=PC"
 GOOD = {"exact", "within-bounds"}
 WORK = """echo $$ >/sys/fs/cgroup/CGROUP/cgroup.procs
     i=0; while [ $i -lt 300 ]; do i=$((i + 1)); done"""
@@ -144,21 +143,21 @@ class FaultyArm(Faulty):
 
 
 class FaultyCounters(Machine):
-    """Only on bare metal are lost samples a fault, so the firmware's name is hidden."""
+    """Lost samples are left to test_whole_pmu.py."""
 
     machine, kernels, quick = "skylake", ("6.12",), ()
-    options = machine_with(4, "1-1 dead 0xc", "2-2 misread 100", "3-3 lose 1", NO_NAME)
+    options = machine_with(3, "1-1 dead 0xc", "2-2 misread 100")
     commands = {
         "perf": f"{WATCHDOG_OFF}; json perf",
         "no-reads": "echo 0 >/sys/devices/cpu/rdpmc; json perf --cpus 0",
     }
 
     def test_each_fault_spoils_only_its_own_uses(self) -> None:
-        uses = self.failed("perf", [1, 2, 3]).by_cpu("uses")
-        wrong = [{use for use in uses[cpu] if uses[cpu][use] == "wrong"} for cpu in range(4)]
+        uses = self.failed("perf", [1, 2]).by_cpu("uses")
+        wrong = [{use for use in uses[cpu] if uses[cpu][use] == "wrong"} for cpu in range(3)]
         # Multiplexing is also checked by reads from user space.
         wanted = [{"counting", "groups", "multiplexing"}, {"user-reads", "multiplexing"}]
-        self.assertEqual(wrong, [set(), *wanted, {"sampling"}])
+        self.assertEqual(wrong, [set(), *wanted])
 
     def test_user_reads_can_be_absent(self) -> None:
         self.assertEqual(self.passed("no-reads").by_cpu("uses")[0]["user-reads"], "unavailable")
