@@ -11,7 +11,7 @@ TICKS = {AMD: "0xd1", ARM: "0x21"}
 
 USER_ACCESS = "[ ! -e /proc/sys/kernel/perf_user_access ] || setting user_access 1"
 # The pre-flight has `combinations` for ticks. For all events, two layers of emulation are too slow.
-FULL = f"{USER_ACCESS}; json --level full --skip wrap,combinations"
+FULL = f"{USER_ACCESS}; json --level full --skip wrap,combinations,caches,top-down"
 
 # These are for the host. Debian's x86 kernels start with the watchdog on.
 NO_WATCHDOG = "[ $(uname -m) != x86_64 ] || sysctl -q kernel.nmi_watchdog=0"

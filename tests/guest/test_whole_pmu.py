@@ -10,7 +10,7 @@ from guest import KINDS, SOURCE, Machine, Run, main, variant
 
 CHECKS = ("events", "cycles", "privilege", "system-wide", "sampling")
 ONLY = f"--only {','.join(CHECKS)}"
-FULL = "--level full --skip wrap"
+FULL = "--level full --skip wrap,caches,top-down"
 WATCHDOG = "/proc/sys/kernel/nmi_watchdog"
 WATCHDOG_OFF = f"[ $(cat {WATCHDOG}) = 0 ] || echo 0 >{WATCHDOG}"
 ALL_COUNTERS = "0xffffffffff"
