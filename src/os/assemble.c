@@ -23,15 +23,19 @@ enum {
 
 static _Noreturn void become_assembler(const int files[FILES])
 {
+	const char *object = textf("/proc/self/fd/%d", dup(files[OBJECT]));
+	struct rlimit memory = { 0 };
+
 	/* Macros can ask for any amount of either. */
-	setrlimit(RLIMIT_AS, &(struct rlimit){ ASSEMBLER_MEMORY, ASSEMBLER_MEMORY });
+	getrlimit(RLIMIT_AS, &memory);
+	setrlimit(RLIMIT_AS, &(struct rlimit){ ASSEMBLER_MEMORY, memory.rlim_max });
 	setrlimit(RLIMIT_FSIZE, &(struct rlimit){ MAX_OBJECT, MAX_OBJECT });
 	signal(SIGXFSZ, SIG_IGN);
 	dup2(files[SOURCE], STDIN_FILENO);
 	dup2(files[MESSAGES], STDOUT_FILENO);
 	dup2(files[MESSAGES], STDERR_FILENO);
-	execlp("as", "as", native_assembler_option, "--fatal-warnings", "-o",
-	       textf("/proc/self/fd/%d", dup(files[OBJECT])), NULL);
+	execlp("as", "as", native_assembler_option, "--fatal-warnings", "-o", object, NULL);
+	setrlimit(RLIMIT_AS, &memory);
 	dprintf(STDERR_FILENO, "cannot run `as`, which is in the package binutils: %s\n",
 		strerror(errno));
 	_exit(1);

@@ -90,6 +90,10 @@ bool os_continue_in_child(struct error *error)
 
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	watched = getpid();
+	/* A trap must end the child, even if a sanitizer had a handler for it. */
+	for (int number = 1; !child && number < NSIG; number++)
+		if (is_trap(number))
+			signal_handle(number, SIG_DFL, 0);
 	if (child <= 0)
 		return !child || error_set(error, "cannot start a child: %s", strerror(-child));
 	return ended ? follow_child(status, error)
