@@ -101,7 +101,7 @@ class Recipe(Machine):
         run = self.runs["recipe"]
         self.assertEqual(run.status, 0, run)
         self.assertIn("pass (strict)", run.output)
-        self.assertRegex(run.output, r"disturbance \| exact \| exact")
+        self.assertRegex(run.output, r"disturbance[^|]* \| exact \| exact")
         self.assertRegex(run.output, r"soak \| exact \| exact")
         self.assertNotIn("**", run.output)
         self.assertNotIn("sysctl", run.errors)
