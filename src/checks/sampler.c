@@ -21,10 +21,18 @@ static uint64_t most_runs(enum os_mechanism mechanism)
 	return mechanism == OS_IBS || mechanism == OS_SPE ? MOST_RUNS_OF_ANY_OPERATION : MOST_RUNS;
 }
 
-static void add_attempt(struct series *series, const struct os_tally *tally)
+/* A host may take the branch records from its guest at any time. */
+static bool may_be_emptied(const struct cpu_run *run, const struct os_sampler *os)
 {
+	return os->mechanism == OS_BRANCH_STACK && run->at_start->environment.guest;
+}
+
+static void add_attempt(struct series *series, const struct os_tally *tally, bool skips_empty)
+{
+	uint64_t whole = skips_empty ? tally->delivered : tally->telling;
+
 	if (MIN(tally->delivered, tally->telling) >= FEWEST)
-		series_add(series, (int64_t)(THOUSAND * tally->right / tally->telling));
+		series_add(series, (int64_t)(THOUSAND * tally->right / whole));
 	/* The first sample of each run may fall on the same instruction. */
 	else if (!tally->throttled && !tally->telling &&
 		 tally->delivered >= MOST_RUNS_OF_ANY_OPERATION)
@@ -67,17 +75,13 @@ bool sampler_take(struct cpu_run *run, struct sampler sampler, bool records_refu
 		struct os_tally tally;
 
 		series.error = -os_sample(os, &probe, &tally);
-		/* A host may take the branch records from its guest at any time, and leave them
-		 * empty. */
-		if (os->mechanism == OS_BRANCH_STACK && run->at_start->environment.guest)
-			tally.telling = tally.delivered;
 		if (!cpu_run_stayed(run))
 			hindrance = HALT_MOVED;
 		else if (tally.lost_counter || tally.throttled)
 			hindrance = tally.lost_counter ? HALT_SHORT_READ : HALT_THROTTLED;
 		if (series.error)
 			series.halt = tally.opened ? HALT_ERROR : HALT_OPEN;
-		add_attempt(&series, &tally);
+		add_attempt(&series, &tally, may_be_emptied(run, os));
 		delivered += tally.delivered;
 	}
 	if (series.halt == HALT_OPEN) {
