@@ -6,8 +6,8 @@ AC_CANONICAL_HOST
 
 AS_CASE([$host],
 	[x86_64-*-linux*x32 | aarch64-*-linux*ilp32], [AC_MSG_ERROR([pmucheck needs a 64-bit ABI, not $host])],
-	[x86_64-*-linux* | aarch64-*-linux*], [],
-	[AC_MSG_ERROR([pmucheck runs only on Linux for x86-64 and aarch64, not on $host])])
+	[x86_64-*-linux* | aarch64-*-linux* | riscv64-*-linux*], [],
+	[AC_MSG_ERROR([pmucheck runs only on Linux for x86-64, aarch64 and riscv64, not on $host])])
 
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])

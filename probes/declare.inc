@@ -1,5 +1,5 @@
 /*
- * Macros that turn a probe's declaration into a struct probe. Both catalogues assemble on either
+ * Macros that turn a probe's declaration into a struct probe. Every catalogue assembles on every
  * architecture: the code is always kept as text, and is assembled only where NATIVE is 1.
  *
  * The assembly claims no shadow-stack or branch-target property (it has no GNU property note):

@@ -8,14 +8,17 @@ struct loop {
 	int8_t around_form[FEATURE_COUNT], each[FEATURE_COUNT], once[FEATURE_COUNT];
 };
 
-extern const struct form x86_64_forms[], aarch64_forms[];
-extern const struct loop x86_64_forms_loop, aarch64_forms_loop;
+#define DECLARE(id, name)                                                                          \
+	extern const struct form name##_forms[];                                                   \
+	extern const struct loop name##_forms_loop;
+#define CATALOGUE(id, name) { name##_forms, &name##_forms_loop },
+
+ARCHITECTURES(DECLARE)
 
 static const struct {
 	const struct form *forms;
 	const struct loop *loop;
-} catalogues[ARCH_COUNT] = { { x86_64_forms, &x86_64_forms_loop },
-			     { aarch64_forms, &aarch64_forms_loop } };
+} catalogues[ARCH_COUNT] = { ARCHITECTURES(CATALOGUE) };
 
 const struct form *form_catalogue(enum arch arch)
 {

@@ -4,10 +4,13 @@
 
 _Static_assert(sizeof(struct probe) == PROBE_SIZE, "declare.inc lays out struct probe");
 
-extern const struct probe x86_64_probes[];
-extern const struct probe aarch64_probes[];
+#define DECLARE(id, name) extern const struct probe name##_probes[];
+#define NAME(id, name) #name,
+#define PROBES(id, name) name##_probes,
 
-const char *const arch_names[ARCH_COUNT] = { "x86_64", "aarch64" };
+ARCHITECTURES(DECLARE)
+
+const char *const arch_names[ARCH_COUNT] = { ARCHITECTURES(NAME) };
 
 const char *const feature_names[FEATURE_COUNT] = {
 	[CLASS_PLAIN] = "plain",
@@ -111,7 +114,7 @@ const struct feature_info feature_info[FEATURE_COUNT] = {
 
 const struct probe *probe_catalogue(enum arch arch)
 {
-	static const struct probe *const catalogues[ARCH_COUNT] = { x86_64_probes, aarch64_probes };
+	static const struct probe *const catalogues[ARCH_COUNT] = { ARCHITECTURES(PROBES) };
 
 	return catalogues[arch];
 }

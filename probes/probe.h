@@ -6,13 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "probes/architectures.h"
 #include "probes/sets.h"
-
-enum arch {
-	ARCH_X86_64,
-	ARCH_AARCH64,
-	ARCH_COUNT
-};
 
 /*
  * What an instruction is or does, in the order of the `mix` macro in declare.inc. Each instruction
@@ -86,7 +81,7 @@ struct form;
 struct probe {
 	const char *name;
 	const char *text; /* its assembly source, with semicolons between the statements */
-	const char *code; /* NULL, like `end`, in the catalogue of the other architecture */
+	const char *code; /* NULL, like `end`, in the catalogue of another architecture */
 	const char *end;
 	struct mix mix;
 	uint32_t sets;	/* PROBES_* bits; 0 if it serves one check only */

@@ -32,6 +32,10 @@
 #define XCR0 320
 #define HWCAP 32
 #define HWCAP2 96
+#define HWPROBE_IMA_EXT_0 96
+#define HWPROBE_MISALIGNED                                                                         \
+	160 /* the core itself does misaligned accesses, and not its firmware                      \
+	     */
 #define CAPABILITY_BITS 352
 
 /* sizeof(struct probe) */

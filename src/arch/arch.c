@@ -1,6 +1,8 @@
 #include "arch/arch.h"
 
-const struct arch_info *const arch_info[ARCH_COUNT] = { &x86_64_info, &aarch64_info };
+#define INFO(id, name) &name##_info,
+
+const struct arch_info *const arch_info[ARCH_COUNT] = { ARCHITECTURES(INFO) };
 
 /* A loop of two instructions, in the window of window.S. */
 struct mix mix_around_body(enum arch arch)

@@ -8,9 +8,9 @@
 #include "base/fields.h"
 #include "probes/probe.h"
 
+struct cpu;
 struct identity;
 struct machine;
-struct match;
 struct rr_choices;
 
 struct arch_info {
@@ -18,16 +18,20 @@ struct arch_info {
 	void (*describe_cpus)(struct machine *machine);
 	/* "GenuineIntel family 0x6 model 0x97"; and "stepping 2, microcode 0x2c" */
 	char *(*identity_text)(const struct identity *identity);
-	char *(*revision_text)(uint32_t stepping, const char *microcode);
+	char *(*revision_text)(const struct identity *identity, const char *microcode);
 	/* An identity as a report holds it. */
 	json_t *(*identity_write)(const struct identity *identity);
 	struct identity (*identity_read)(struct field field);
-	/* Is a table's pattern one for this architecture? And the pattern for just one kind of
-	 * core. */
-	bool (*owns_match)(const struct match *match);
-	json_t *(*match_write)(const struct identity *identity);
-	/* A key that only this architecture's event lists have. */
+	/* The keys of a table's `match` for an identity's family and model, and their limits. */
+	const char *family_key, *model_key;
+	uint64_t most_family, most_model;
+	bool has_vendor; /* an identity has a vendor's name too, under the key "vendor" */
+	/* A key that only this architecture's event lists have, or NULL. */
 	const char *list_key;
+	/* More words for the `when` of data/causes.json. May be NULL. */
+	const char *(*circumstances)(const struct machine *machine, const struct cpu *cpu);
+	/* How the kernel's lines start that say which PMU driver it took, or why it took none. */
+	const char *driver_lines[5];
 
 	/*
 	 * The source around the body of --probe, which makes it a probe; and how many plain
@@ -48,12 +52,15 @@ struct arch_info {
 	bool user_read_switch;
 	/* The architecture has branches of the class CLASS_COMPARE_BRANCH. */
 	bool compare_branches;
+	/* Linux has neither PTRACE_SINGLESTEP nor hardware breakpoints for it. */
+	bool cannot_step;
 	/* The kernel parameter without which there is no NMI; NULL if there always is one. */
 	const char *nmi_parameter;
 	/* QEMU's emulation has a PMU of its own, which sysfs shows without these events. */
 	const char *emulated_pmu_lacks[2];
 
-	/* Fills in what rr chooses on each CPU, and why it might start on none. */
+	/* Fills in what rr chooses on each CPU, and why it might start on none. NULL if no rr runs
+	 * here. */
 	void (*rr_choose)(struct rr_choices *choices);
 	/* What rr counts as ticks on most cores: conditional branches, or else all branches. */
 	bool conditional_ticks;
@@ -66,8 +73,14 @@ struct arch_info {
 	bool rr_has_newest_kernel;
 };
 
-extern const struct arch_info x86_64_info, aarch64_info;
+#define ARCH_INFO(id, name) extern const struct arch_info name##_info;
+ARCHITECTURES(ARCH_INFO)
 extern const struct arch_info *const arch_info[ARCH_COUNT];
+
+static inline bool arch_has_rr(enum arch arch)
+{
+	return arch_info[arch]->rr_choose;
+}
 
 /* What a window of loop_start and loop_end retires, without the body. */
 struct mix mix_around_body(enum arch arch);

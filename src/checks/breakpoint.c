@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 
+#include "arch/arch.h"
 #include "measure/point.h"
 #include "results/evaluation.h"
 
@@ -31,9 +32,12 @@ static void evaluate(struct evaluation *evaluation)
 		add_draft(evaluation, killed_draft(evaluation));
 	/* ENOSPC is the answer both where all are taken and where there are none. */
 	if (open_was_unsupported(evaluation->machine, last) || (last && last->error == ENOSPC)) {
-		FOUND(UNAVAILABLE, BREAKPOINT_UNAVAILABLE,
-		      textf("no hardware watchpoint is available (%s)", ERROR_WORDS(last)),
-		      .machine_wide = true);
+		if (arch_info[evaluation->machine->arch]->cannot_step)
+			conclude(evaluation, RESULT_NOT_APPLICABLE);
+		else
+			FOUND(UNAVAILABLE, BREAKPOINT_UNAVAILABLE,
+			      textf("no hardware watchpoint is available (%s)", ERROR_WORDS(last)),
+			      .machine_wide = true);
 		return;
 	}
 	for_each_series(series, &evaluation->readings) {

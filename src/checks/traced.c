@@ -1,4 +1,5 @@
 /* context-switch and single-step: the count in a traced child, reset and read as rr does it. */
+#include "arch/arch.h"
 #include "measure/point.h"
 #include "results/evaluation.h"
 
@@ -55,6 +56,8 @@ static void measure_steps(struct cpu_run *run)
 {
 	struct series steps = { .check = run->check, .role = ROLE_NONE, .trial = TRIAL_STEPS };
 
+	if (arch_info[run->evidence->machine.arch]->cannot_step)
+		return;
 	run->steps = &steps;
 	condition_take(run, CONDITION_STEPPED, 1);
 	steps.error = -steps_take(run);
@@ -66,6 +69,15 @@ static void measure_steps(struct cpu_run *run)
 /* The window takes one step for each instruction, up to its closing system call. */
 static void evaluate_steps(struct evaluation *evaluation)
 {
+	enum arch arch = evaluation->machine->arch;
+
+	if (arch_info[arch]->cannot_step) {
+		FOUND(NOT_APPLICABLE, NO_SINGLE_STEP,
+		      textf("Linux has no single-stepping on %s", arch_names[arch]),
+		      .machine_wide = true);
+		return;
+	}
+
 	const struct series *steps =
 		child_started(evaluation) ? require_trial(evaluation, TRIAL_STEPS) : NULL;
 
@@ -85,10 +97,16 @@ static void evaluate_steps(struct evaluation *evaluation)
 		      .machine_wide = true);
 }
 
+static bool can_step(const struct cell_choice *choice)
+{
+	return choice->usual && !arch_info[choice->evidence->machine.arch]->cannot_step;
+}
+
 const struct check_info single_step_check = {
 	.summary = "counts while single-stepping",
 	.bears_on_rr = true,
 	.roles = BASIC_ROLE_BITS,
+	.has_cell = can_step,
 	.measure = measure_steps,
 	.evaluate = evaluate_traced,
 	.row = &steps_row,

@@ -1,3 +1,4 @@
+#include "arch/arch.h"
 #include "cli/command.h"
 #include "os/host.h"
 #include "rr/fitness.h"
@@ -63,6 +64,8 @@ static enum status run_preflight(struct invocation *invocation)
 		return STATUS_USAGE;
 	if (ready)
 		return STATUS_PASS;
+	if (!arch_has_rr(invocation->evidence.machine.arch))
+		return STATUS_FAULT;
 	return verdict->outcome == OUTCOME_UNMEASURED || rr_could_not_be_tried(confirmation)
 		       ? STATUS_UNMEASURED
 		       : STATUS_FAULT;

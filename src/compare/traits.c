@@ -22,7 +22,7 @@ static const char *cpu_trait(const struct grid *grid, int trait)
 	const struct cpu *cpu = grid->cpu;
 
 	if (trait == CORE)
-		return textf("%s (%s stepping %u)", grid_core_name(grid),
+		return textf("%s (%s stepping %" PRIu64 ")", grid_core_name(grid),
 			     identity_text(&cpu->identity), cpu->identity.stepping);
 	if (trait < COUNTERS)
 		return trait == MICROCODE ? cpu->microcode : cpu->pmu ? cpu->pmu->name : "none";

@@ -33,8 +33,7 @@ const struct tables *evidence_load_tables(const struct evidence *evidence, struc
 		request->overrides.core ? tables_core_named(tables, request->overrides.core, error)
 					: NULL;
 
-	if (core && core->matches.count &&
-	    !arch_info[evidence->machine.arch]->owns_match(core->matches.items))
+	if (core && core->matches.count && core->matches.items->arch != evidence->machine.arch)
 		error_set(error, "%s is not a core of this machine's architecture, %s", core->name,
 			  arch_names[evidence->machine.arch]);
 	return !error_is_set(error) || error_prefix(error, "--core") ? tables : NULL;

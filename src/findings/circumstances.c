@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "arch/arch.h"
 #include "base/text.h"
 #include "plan/cells.h"
 #include "results/words.h"
@@ -88,6 +89,8 @@ static void add_cpu(FILE *out, const struct grid *grid, const struct machine *ma
 	const struct cpuset siblings = smt_siblings(grid->cpu);
 	const char *bypass = property_get(&machine->settings, "spec_store_bypass");
 
+	if (arch_info[machine->arch]->circumstances)
+		fprintf(out, " %s", arch_info[machine->arch]->circumstances(machine, grid->cpu));
 	add_value(out, "core", core->native ? core->native->name : NULL);
 	add_value(out, "vendor", core->native ? core->native->vendor : NULL);
 	add_if(out, !core->core, "unknown-core");

@@ -31,6 +31,19 @@ static bool stops_rr_here(const struct drafts *drafts, const struct draft *draft
 	return false;
 }
 
+static void refine(struct finding *finding, const struct evidence *evidence)
+{
+	for (const struct cause *cause = refined_causes; cause->id; cause++) {
+		if (cause->code != finding->cause->code ||
+		    !conditions_hold(circumstances_of(finding, evidence), cause->when))
+			continue;
+		finding->cause = cause;
+		finding->detail = text_join(finding->headline, "\n", finding->detail);
+		finding->headline = cause->headline;
+		return;
+	}
+}
+
 static struct finding finding_of(struct drafts *drafts, const struct draft *draft)
 {
 	const struct grid *grid = drafts->grid;
@@ -76,6 +89,7 @@ static struct finding finding_of(struct drafts *drafts, const struct draft *draf
 				   (event != grid->primary || finding.check == CHECK_COMBINATIONS);
 	for (size_t i = 0; i < MAX_DRAFT_CONDITIONS; i++)
 		finding.conditions = text_join(finding.conditions, " ", draft->when[i]);
+	refine(&finding, drafts->evidence);
 	return finding;
 }
 
@@ -117,7 +131,7 @@ static int compare_findings(const void *left, const void *right)
 
 	if (urgency(a) != urgency(b))
 		return urgency(a) - urgency(b);
-	if (a->cause != b->cause)
+	if (a->cause->code != b->cause->code)
 		return COMPARE(a->cause->code, b->cause->code);
 	if (a->example != b->example)
 		return a->example->cpu->number - b->example->cpu->number;

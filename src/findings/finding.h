@@ -41,6 +41,13 @@ struct findings {
 
 #define for_each_finding(item, findings) for_each_in(item, (findings)->items, (findings)->count)
 
+/* It says no more than the line on rr that every summary has. */
+static inline bool finding_is_the_rr_line(const struct finding *finding)
+{
+	return finding->cause->code == CAUSE_RR_NOT_CHECKED ||
+	       finding->cause->code == CAUSE_RR_ARCHITECTURE;
+}
+
 /* A note that stops nothing. */
 static inline bool finding_is_minor(const struct finding *finding)
 {

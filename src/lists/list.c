@@ -71,7 +71,8 @@ static void add_event(struct event_list *list, struct field entry, const char *u
 	if (error_is_set(entry.error))
 		return;
 	for (enum arch arch = 0; arch < ARCH_COUNT; arch++)
-		list->written_for[arch] |= has(entry, arch_info[arch]->list_key);
+		list->written_for[arch] |=
+			arch_info[arch]->list_key && has(entry, arch_info[arch]->list_key);
 	if (has(entry, "SampleAfterValue"))
 		list->vendor = "GenuineIntel";
 	/* The prefixes of the units in a Zen. */

@@ -1,4 +1,5 @@
 /* Which CPUs there are, which of them we may use, and what each one is. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +25,27 @@ static int read_topology(int cpu, const char *name)
 	long value = text ? strtol(text, NULL, 10) : -1;
 
 	return value >= 0 && value <= INT32_MAX ? (int)value : -1;
+}
+
+void machine_read_cpuinfo(struct machine *machine, cpuinfo_visitor *visit)
+{
+	struct cpu *cpu = NULL;
+
+	for (char *rest = file_whole("/proc/cpuinfo"), *line; (line = strsep(&rest, "\n"));) {
+		char *end = strstr(line, ": ");
+
+		if (!end)
+			continue;
+		const char *value = end + 2;
+
+		while (end > line && isblank((unsigned char)end[-1]))
+			end--;
+		*end = '\0';
+		if (text_equal(line, "processor"))
+			cpu = machine_cpu(machine, (int)strtol(value, NULL, 10));
+		else if (cpu)
+			visit(cpu, line, value);
+	}
 }
 
 static void find_cpus(struct machine *machine)

@@ -104,18 +104,13 @@ const struct os_rr_trial *rr_trial_for(const struct machine *machine, const stru
 	return NULL;
 }
 
-/* Of a line that the kernel repeats for each CPU, the first is enough. */
-static const char *const driver_line_prefixes[] = {
-	"Performance Events:",
-	"hw perfevents:",
-	"armv8-pmu ",
-	"No ACPI PMU IRQ for CPU0",
-	"Unable to parse ACPI PMU IRQ for CPU0",
-};
-
 bool boot_line_is_about_the_driver(const char *line)
 {
-	return text_starts_with_any(line, driver_line_prefixes, ARRAY_SIZE(driver_line_prefixes));
+	for (enum arch arch = 0; arch < ARCH_COUNT; arch++)
+		for (const char *const *start = arch_info[arch]->driver_lines; *start; start++)
+			if (text_starts(line, *start))
+				return true;
+	return false;
 }
 
 bool pmu_shares_instruction_clock(const struct machine *machine, const struct pmu *pmu)

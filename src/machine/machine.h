@@ -109,6 +109,8 @@ void machine_find_environment(struct machine *machine);
 void machine_identify(const struct machine *machine, struct cpu *cpu);
 
 /* The parts of discovery. */
+typedef void cpuinfo_visitor(struct cpu *cpu, const char *key, const char *value);
+void machine_read_cpuinfo(struct machine *machine, cpuinfo_visitor *visit);
 void machine_find_pmus(struct machine *machine);
 /* The names of the hardware's PMUs that are not the cores', with numbers in their order. */
 struct lines machine_other_pmus(const struct machine *machine);

@@ -1,4 +1,5 @@
 /* Points with several conditions. Where one is wrong, its conditions are taken away one by one. */
+#include "arch/arch.h"
 #include "measure/point.h"
 
 /* A window that needs no child, timer or system call costs little more than opening its event. */
@@ -59,6 +60,8 @@ bool space_for(struct space *space, const struct cpu_run *run,
 			allowed &= ~CONDITION_BIT(condition);
 	if (run->evidence->machine.environment.survey.ring_error)
 		allowed &= ~WITH(TIMER);
+	if (arch_info[run->evidence->machine.arch]->cannot_step)
+		allowed &= ~WITH(STEPPED);
 	space_init(space, &expectation->event, run->evidence->probes, allowed);
 	space_add_batches(space, run, expectation);
 	space_add_probe(space,

@@ -67,6 +67,23 @@ static bool explain(const char *said, struct error *error)
 			 place ? place + (*place == ' ') : message);
 }
 
+/* Has the assembler already put into the code all that these relocations would? */
+static bool are_applied(const char *object, size_t size, const Elf64_Shdr *sections,
+			const Elf64_Shdr *table)
+{
+	const Elf64_Sym *symbols = (const void *)(object + sections[table->sh_link].sh_offset);
+
+	if (table->sh_offset + table->sh_size > size)
+		return false;
+	for_each_in(entry, (const Elf64_Rela *)(const void *)(object + table->sh_offset),
+		    table->sh_size / sizeof(Elf64_Rela))
+		if (ELF64_R_TYPE(entry->r_info) >= 64 ||
+		    !(native_applied_relocations >> ELF64_R_TYPE(entry->r_info) & 1) ||
+		    symbols[ELF64_R_SYM(entry->r_info)].st_shndx != table->sh_info)
+			return false;
+	return true;
+}
+
 /* The object is our own assembler's, but a full disk or a limit may have cut it short. */
 static const Elf64_Shdr *find_code(const char *object, size_t size, struct error *error)
 {
@@ -75,12 +92,16 @@ static const Elf64_Shdr *find_code(const char *object, size_t size, struct error
 
 	if (header->e_shoff > size || header->e_shnum * sizeof(*code) > size - header->e_shoff)
 		return NULL;
-	for_each_in(section, (const Elf64_Shdr *)(const void *)(object + header->e_shoff),
-		    header->e_shnum) {
+
+	const Elf64_Shdr *sections = (const void *)(object + header->e_shoff);
+
+	for_each_in(section, sections, header->e_shnum) {
 		if (section->sh_flags & SHF_EXECINSTR && !code)
 			code = section;
 		else if (section->sh_size && section->sh_type != SHT_NOTE &&
-			 (section->sh_type == SHT_RELA || section->sh_flags & SHF_ALLOC))
+			 (section->sh_type == SHT_RELA
+				  ? !are_applied(object, size, sections, section)
+				  : section->sh_flags & SHF_ALLOC))
 			error_set(error, "uses a symbol or a section outside the loop; it can use "
 					 "only its own labels, registers and the scratch memory");
 	}

@@ -25,6 +25,8 @@ static inline int or_errno(long result)
 
 /* With it, `as` takes every instruction. */
 extern const char native_assembler_option[];
+/* A bit for each type of relocation that `as` applies to a label, and lists all the same. */
+extern const uint64_t native_applied_relocations;
 /* The architecture and its features. */
 struct os_system native_system(void);
 int native_program_counter(pid_t stopped, uintptr_t *address);

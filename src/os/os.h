@@ -250,6 +250,7 @@ int os_user_window(const struct os_event *event, const struct os_run *run,
 /* One user-space read, with the same errors, except that index 0 gives the page's saved count. */
 int os_user_read(const struct os_event *event, uint64_t *count);
 
+/* The general ones of any architecture. ptrace copies no more than there are. */
 #define OS_MAX_REGISTERS 34
 
 /* A traced child on the thread's CPU that runs one window after another. */

@@ -9,7 +9,6 @@
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -18,9 +17,6 @@
 #include "os/internal.h"
 
 #define MAX_STOPS 4096
-
-_Static_assert(sizeof(struct user_regs_struct) <= OS_MAX_REGISTERS * sizeof(uint64_t),
-	       "struct os_tracee has room for the registers");
 
 /* In the child, what its next window runs. The tracer writes to it. */
 static struct os_run assigned;
@@ -195,7 +191,7 @@ static int advance_to(struct os_tracee *tracee, const char *target)
 
 static int copy_opening_registers(struct os_tracee *tracee, bool restore)
 {
-	struct iovec buffer = { tracee->opening_registers, sizeof(struct user_regs_struct) };
+	struct iovec buffer = { tracee->opening_registers, sizeof(tracee->opening_registers) };
 
 	return or_errno(ptrace(restore ? PTRACE_SETREGSET : PTRACE_GETREGSET, tracee->pid,
 			       NT_PRSTATUS, &buffer));

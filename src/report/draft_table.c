@@ -55,7 +55,7 @@ static void add_flops(const struct drafted_core *draft, const struct audited_kin
 static void add_core(const struct audited_kind *kind, json_t *events, json_t *cores)
 {
 	const struct identity *identity = &kind->cpus[0]->identity;
-	const char *name = textf("measured-%x-%x%s", identity->family, identity->model,
+	const char *name = textf("measured-%x-%" PRIx64 "%s", identity->family, identity->model,
 				 identity->hybrid ? textf("-%x", identity->hybrid) : "");
 	json_t *core;
 	size_t index;
@@ -80,8 +80,7 @@ static void add_core(const struct audited_kind *kind, json_t *events, json_t *co
 		JSON_APPEND(cores, { "name", json_string(name) },
 			    { "vendor",
 			      json_string(kind->known->row ? kind->known->row->vendor : "other") },
-			    { "match",
-			      json_pack("[o]", arch_info[identity->arch]->match_write(identity)) },
+			    { "match", json_pack("[o]", match_write(identity)) },
 			    { "events", json_incref(draft.ids) },
 			    { "ticks", json_string(ticks < ROLE_COUNT ? role_names[ticks] : NULL) },
 			    { "skid", json_nonzero(kind->known->margin) },

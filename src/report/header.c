@@ -18,9 +18,9 @@ static const char *processors_words(const struct verdict *verdict, quoter *quote
 			continue;
 		/* The two kinds of core in an x86 hybrid have one model number and one brand. */
 		identity.hybrid = 0;
-		const char *words = textf(
-			"%s %s", text_join(identity.brand, ", ", identity_text(&identity)),
-			arch_info[identity.arch]->revision_text(identity.stepping, microcode));
+		const char *words =
+			textf("%s %s", text_join(identity.brand, ", ", identity_text(&identity)),
+			      arch_info[identity.arch]->revision_text(&identity, microcode));
 
 		if (text_index(words, listed, count) >= 0)
 			continue;

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "arch/arch.h"
 #include "report/comparison.h"
 #include "report/layout.h"
 #include "report/summary.h"
@@ -88,7 +89,8 @@ static const char *findings_text(const struct view *view, const struct verdict *
 		bool brief = i >= excerpt.detailed || (finding_is_minor(finding) && !view->verbose);
 
 		/* The grid and the list of what was not checked have these. */
-		if (finding->cause->code == CAUSE_FEATURE_ABSENT && !view->verbose)
+		if (finding->cause->code == CAUSE_RR_ARCHITECTURE ||
+		    (finding->cause->code == CAUSE_FEATURE_ABSENT && !view->verbose))
 			continue;
 		print_finding(
 			&plain, finding,
@@ -177,7 +179,8 @@ void render_markdown(const struct view *view, const struct verdict *verdict)
 	if (verdict->evidence->request.for_perf)
 		return;
 	print_items(view->out, summary_rr(verdict));
-	if (verdict->outcome != OUTCOME_PASS || !summary_is_exact(verdict))
+	if (verdict->outcome != OUTCOME_PASS || !summary_is_exact(verdict) ||
+	    !arch_has_rr(verdict->evidence->machine.arch))
 		return;
 	fprintf(view->out, "\nThe counters were exact in this run. If rr fails %s, %s\n",
 		cpuset_count(&verdict->rr.cpus) ? "all the same" : "once its obstacles are gone",

@@ -21,7 +21,8 @@ void render_preflight(const struct view *view, const struct verdict *verdict)
 	const struct finding *above = NULL;
 
 	for_each_finding(finding, &verdict->findings) {
-		if (finding->blocks_rr || is_warning(finding) || view->verbose) {
+		if (finding->cause->code != CAUSE_RR_ARCHITECTURE &&
+		    (finding->blocks_rr || is_warning(finding) || view->verbose)) {
 			print_finding(view, finding, depth_below(above, finding));
 			above = finding;
 			fputc('\n', view->out);

@@ -1,4 +1,5 @@
 /* The closing line on rr. */
+#include "arch/arch.h"
 #include "report/summary.h"
 
 struct lines summary_blockers(const struct verdict *verdict)
@@ -25,6 +26,8 @@ const char *summary_rr(const struct verdict *verdict)
 	const char *not_checked = all_causes[CAUSE_RR_NOT_CHECKED].id;
 	struct lines causes = summary_blockers(verdict);
 
+	if (!arch_has_rr(verdict->evidence->machine.arch))
+		return textf("rr does not run on %s.", arch_names[verdict->evidence->machine.arch]);
 	if (cpuset_count(&verdict->rr.cpus))
 		return textf("%s can record on %s%s.", rr, text_cpus(&verdict->rr.cpus),
 			     rr_needs_privilege(&verdict->evidence->machine, verdict->rr.release)

@@ -49,7 +49,7 @@ static bool is_said_elsewhere(const struct view *view, const struct verdict *ver
 {
 	const struct request *request = &verdict->evidence->request;
 
-	if (finding->cause->code == CAUSE_RR_NOT_CHECKED)
+	if (finding_is_the_rr_line(finding))
 		return true;
 	if (request->for_perf && finding->cause->severity == SEVERITY_NOTE)
 		return finding->check == CHECK_NONE ||

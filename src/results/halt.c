@@ -185,7 +185,9 @@ static struct draft failed_open_draft(const struct evaluation *evaluation,
 			       .headline = textf("the kernel will not open an event (%s)",
 						 ERROR_WORDS(series)),
 			       .detail = rejected_attribute(evaluation),
-			       .when = { series->error == EMFILE ? "files" : NULL } };
+			       .when = { series->error == EMFILE   ? "files"
+					 : series->error == EINVAL ? "invalid"
+								   : NULL } };
 }
 
 static struct draft error_draft(const struct evaluation *evaluation, const struct series *series)
@@ -273,7 +275,8 @@ struct draft missing_event_draft(const struct evaluation *evaluation, const stru
 
 	return (struct draft){ RESULT_UNAVAILABLE, CAUSE_EVENT_UNAVAILABLE,
 			       .headline = textf("the event for %s %s, although other events count",
-						 EVENT_WORDS, how) };
+						 EVENT_WORDS, how),
+			       .when = { series && series->halt ? "refused" : NULL } };
 }
 
 struct draft no_sampling_draft(const struct series *series)

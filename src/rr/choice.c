@@ -86,7 +86,8 @@ void rr_choose(struct rr_choices *choices, const struct machine *machine,
 			rr_refuse(choices, RR_TOO_MANY_CPUS, cpu);
 	if (has_too_many_possible_cpus(machine))
 		rr_refuse(choices, RR_TOO_MANY_CPUS, machine->cpus);
-	arch_info[machine->arch]->rr_choose(choices);
+	if (arch_has_rr(machine->arch))
+		arch_info[machine->arch]->rr_choose(choices);
 }
 
 const struct rr_choice *rr_choice_for(const struct rr_choices *choices, const struct cpu *cpu)

@@ -172,6 +172,15 @@ bool rr_assess(const struct rr_fitness *rr, struct drafts *drafts)
 	bool rr_decides = rr->newer_than_table && ticks_are_good(drafts) &&
 			  rr_has_the_last_word(drafts->machine, grid->cpu);
 
+	if (!arch_has_rr(drafts->machine->arch)) {
+		for_each_draft(draft, drafts)
+			draft->blocks_rr = false;
+		ADD_DRAFT(drafts,
+			  MACHINE_DRAFT(RR_ARCHITECTURE, "rr does not run on %s",
+					arch_names[drafts->machine->arch]),
+			  .blocks_rr = true);
+		return false;
+	}
 	for_each_draft(draft, drafts)
 		draft->blocks_rr |= blocks_rr(rr, drafts, draft) &&
 				    !(rr_decides && is_tested_when_rr_starts(draft));

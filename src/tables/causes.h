@@ -73,6 +73,8 @@ enum cause_id {
 	CAUSE_PLAIN_EVENT_ONE_PMU,
 	CAUSE_USER_READ_DISABLED,
 	CAUSE_BREAKPOINT_UNAVAILABLE,
+	CAUSE_NO_SINGLE_STEP,
+	CAUSE_RR_ARCHITECTURE,
 	CAUSE_NO_TICKS,
 	CAUSE_RR_UNKNOWN_CPU,
 	CAUSE_RR_UNUSABLE_CORE,
@@ -125,10 +127,15 @@ struct cause {
 	bool brief; /* a note whose remedy is printed only on request */
 	const struct remedy *remedies;
 	size_t remedy_count;
+	/* Only in a refinement: where it takes the place of the cause with its code, and its
+	 * headline. */
+	const char *when, *headline;
 };
 
 /* Written by build-aux/embed. */
 extern const struct cause all_causes[CAUSE_COUNT];
+/* Causes that only the data know, each a special case of one above. A NULL id ends them. */
+extern const struct cause refined_causes[];
 
 extern const char *const severity_names[SEVERITY_COUNT];
 

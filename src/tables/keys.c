@@ -28,7 +28,7 @@ static const struct shape {
 	{ "match",
 	  false,
 	  { "vendor", "family", "model", "core_type", "native_model", "implementer", "part",
-	    "quirks", "name", "source", "note" } },
+	    "mvendorid", "marchid", "quirks", "name", "source", "note" } },
 	{ "rr", false, { "releases", "microarchs", "cpus" } },
 	{ "releases",
 	  false,

@@ -30,7 +30,8 @@ bool identity_equal(const struct identity *a, const struct identity *b)
 {
 	return a->known == b->known && a->arch == b->arch && a->family == b->family &&
 	       a->model == b->model && a->stepping == b->stepping && a->hybrid == b->hybrid &&
-	       a->midr == b->midr && !strcmp(a->vendor, b->vendor) && !strcmp(a->brand, b->brand);
+	       a->extensions == b->extensions && a->midr == b->midr &&
+	       !strcmp(a->vendor, b->vendor) && !strcmp(a->brand, b->brand);
 }
 
 /* Parts whose small cores are fused off leave the leaf at 0. */
@@ -94,7 +95,7 @@ static void read_models(struct field field, struct match *match)
 	struct encoding range = { 0 };
 
 	match->first_model = 0;
-	match->last_model = MAX_MODEL;
+	match->last_model = UINT64_MAX;
 	if (!field_given(field))
 		return;
 	/* A range is spelled like a difference of two encodings. */
@@ -102,12 +103,23 @@ static void read_models(struct field field, struct match *match)
 		json_is_string(field.json) && encoding_parse(json_string_value(field.json), &range);
 	uint64_t last = range.subtract ? range.minus : range.config;
 
-	if (!parsed || last < range.config || last > MAX_MODEL) {
+	if (!parsed || last < range.config || last > arch_info[match->arch]->most_model) {
 		field_fail(field, "expected a number or a range, such as \"0x97\" or \"0x0-0xf\"");
 		return;
 	}
-	match->first_model = (int)range.config;
-	match->last_model = (int)last;
+	match->first_model = range.config;
+	match->last_model = last;
+}
+
+/* Its keys tell. */
+static enum arch arch_of_match(struct field field)
+{
+	for (enum arch arch = 0; arch < ARCH_COUNT; arch++)
+		if ((arch_info[arch]->has_vendor && field_given(field_of(&field, "vendor"))) ||
+		    field_given(field_of(&field, arch_info[arch]->family_key)) ||
+		    field_given(field_of(&field, arch_info[arch]->model_key)))
+			return arch;
+	return ARCH_OF_EMPTY_MATCH;
 }
 
 static void read_match(struct field field, struct match *match)
@@ -115,15 +127,18 @@ static void read_match(struct field field, struct match *match)
 	static const char *const types[] = { "atom", "core" };
 
 	field_is_object(field);
+	match->arch = arch_of_match(field);
 	match->vendor = field_text_or(field_of(&field, "vendor"), NULL);
-	struct field family = field_of(&field, match->vendor ? "family" : "implementer");
+
+	const struct arch_info *arch = arch_info[match->arch];
+	struct field family = field_of(&field, arch->family_key);
 	struct field type = field_of(&field, "core_type");
 
-	if (!match->vendor &&
-	    (field_given(field_of(&field, "family")) || field_given(field_of(&field, "model"))))
+	if (!match->vendor && arch->has_vendor)
 		field_fail(field_of(&field, "vendor"), "expected a name such as \"GenuineIntel\"");
-	match->family = field_given(family) ? (int)field_hex(family, 0xfff) : MATCH_ANY;
-	read_models(field_of(&field, match->vendor ? "model" : "part"), match);
+	match->family =
+		field_given(family) ? (int64_t)field_hex(family, arch->most_family) : MATCH_ANY;
+	read_models(field_of(&field, arch->model_key), match);
 	match->core_type = MATCH_ANY;
 	if (field_given(type))
 		match->core_type = field_choice(type, "core type", types, ARRAY_SIZE(types))
@@ -144,22 +159,37 @@ struct matches matches_read(struct field field)
 	return matches;
 }
 
-static bool accepts(int wanted, int actual)
+json_t *match_write(const struct identity *identity)
+{
+	const struct arch_info *arch = arch_info[identity->arch];
+	const char *type = identity_is_atom(identity) ? "atom" : "core";
+
+	return JSON_OBJECT({ "vendor", arch->has_vendor ? json_string(identity->vendor) : NULL },
+			   { arch->family_key, json_hex(identity->family) },
+			   { arch->model_key, json_hex(identity->model) },
+			   { "core_type", identity->hybrid ? json_string(type) : NULL },
+			   { "native_model", identity->hybrid
+						     ? json_integer(identity_native_model(identity))
+						     : NULL });
+}
+
+static bool accepts(int64_t wanted, int64_t actual)
 {
 	return wanted == MATCH_ANY || wanted == actual;
 }
 
 int match_rank(const struct match *match, const struct identity *identity)
 {
-	int model = (int)identity->model;
+	uint64_t model = identity->model;
 
-	if (!accepts(match->family, (int)identity->family) || model < match->first_model ||
+	if (!accepts(match->family, identity->family) || model < match->first_model ||
 	    model > match->last_model || !accepts(match->core_type, core_type(identity)) ||
 	    !accepts(match->native_model, identity_native_model(identity)) ||
-	    !arch_info[identity->arch]->owns_match(match) ||
+	    match->arch != identity->arch ||
 	    (match->vendor && !text_equal(match->vendor, identity->vendor)))
 		return 0;
 	return 1 + 16 * (match->first_model == match->last_model) +
-	       8 * (match->last_model < MAX_MODEL) + 4 * (match->family != MATCH_ANY) +
-	       2 * (match->native_model != MATCH_ANY) + (match->core_type != MATCH_ANY);
+	       8 * (match->last_model < arch_info[match->arch]->most_model) +
+	       4 * (match->family != MATCH_ANY) + 2 * (match->native_model != MATCH_ANY) +
+	       (match->core_type != MATCH_ANY);
 }

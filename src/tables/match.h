@@ -11,9 +11,12 @@
 struct identity {
 	bool known;
 	enum arch arch;
-	char vendor[13], brand[49];	  /* x86; printable ASCII */
-	uint32_t family, model, stepping; /* arm64: implementer, part, and variant with revision */
-	uint32_t hybrid;		  /* x86: CPUID leaf 0x1A */
+	char vendor[13], brand[49]; /* printable ASCII; only x86 has a vendor */
+	/* Each architecture has its own names for these three. */
+	uint32_t family;
+	uint64_t model, stepping;
+	uint32_t hybrid;     /* x86: CPUID leaf 0x1A */
+	uint32_t extensions; /* those that bear on counters, in bits of the architecture's choice */
 	uint64_t midr;
 };
 
@@ -35,11 +38,13 @@ struct quirks {
 };
 
 #define MATCH_ANY (-1)
-#define MAX_MODEL 0xfff
 
 struct match {
-	const char *vendor; /* NULL on arm64 */
-	int family, first_model, last_model, core_type, native_model;
+	const char *vendor; /* NULL except on x86 */
+	int64_t family;
+	uint64_t first_model, last_model;
+	int core_type, native_model;
+	enum arch arch;
 	struct quirks quirks;
 };
 
@@ -58,6 +63,8 @@ char *identity_text(const struct identity *identity);
 void quirks_read(struct field field, struct quirks *quirks);
 json_t *quirks_json(const struct quirks *quirks);
 struct matches matches_read(struct field field);
+/* The pattern for just this kind of core. */
+json_t *match_write(const struct identity *identity);
 /* 0 if it does not claim the core; otherwise higher for a narrower claim. */
 int match_rank(const struct match *match, const struct identity *identity);
 

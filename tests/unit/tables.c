@@ -90,13 +90,13 @@ START_TEST(the_right_row_claims_a_core)
 }
 END_TEST
 
-static struct identity identity_in(const struct match *match, int model)
+static struct identity identity_in(const struct match *match, uint64_t model)
 {
 	struct identity identity = { .known = true,
-				     .arch = match->vendor ? ARCH_X86_64 : ARCH_AARCH64,
+				     .arch = match->arch,
 				     .family = match->family == MATCH_ANY ? 0xee
 									  : (uint32_t)match->family,
-				     .model = (uint32_t)model };
+				     .model = model };
 
 	identity_set_names(&identity, match->vendor ? match->vendor : "", "");
 	if (match->core_type != MATCH_ANY)

@@ -1,4 +1,5 @@
 /* arm64. A core is identified by MIDR_EL1, which sysfs shows. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "arch/arch.h"
@@ -33,12 +34,13 @@ static void describe_cpus(struct machine *machine)
 
 static char *name_identity(const struct identity *identity)
 {
-	return textf("implementer 0x%x part 0x%x", identity->family, identity->model);
+	return textf("implementer 0x%x part 0x%" PRIx64, identity->family, identity->model);
 }
 
-static char *name_revision(uint32_t stepping, const char *revidr)
+static char *name_revision(const struct identity *identity, const char *revidr)
 {
-	return textf("r%up%u, REVIDR %s", stepping >> 4, stepping & 0xf, revidr);
+	return textf("r%" PRIu64 "p%" PRIu64 ", REVIDR %s", identity->stepping >> 4,
+		     identity->stepping & 0xf, revidr);
 }
 
 static json_t *write_identity(const struct identity *identity)
@@ -49,17 +51,6 @@ static json_t *write_identity(const struct identity *identity)
 static struct identity read_identity(struct field field)
 {
 	return identity_from_midr(field_hex(field_of(&field, "midr"), UINT64_MAX));
-}
-
-static bool owns_match(const struct match *match)
-{
-	return !match->vendor;
-}
-
-static json_t *write_match(const struct identity *identity)
-{
-	return JSON_OBJECT({ "implementer", json_hex(identity->family) },
-			   { "part", json_hex(identity->model) });
 }
 
 /* rr looks at every CPU before it starts, not only at those that it may use. */
@@ -101,8 +92,13 @@ const struct arch_info aarch64_info = {
 	.revision_text = name_revision,
 	.identity_write = write_identity,
 	.identity_read = read_identity,
-	.owns_match = owns_match,
-	.match_write = write_match,
+	.family_key = "implementer",
+	.model_key = "part",
+	.most_family = 0xfff,
+	.most_model = 0xfff,
+	/* Of a line that the kernel repeats for each CPU, the first is enough. */
+	.driver_lines = { "hw perfevents:", "armv8-pmu ", "No ACPI PMU IRQ for CPU0",
+			  "Unable to parse ACPI PMU IRQ for CPU0" },
 	.list_key = "ArchStdEvent",
 	.loop_start = "mov x22, x30\nldr x14, [x19, " NUMBER_TEXT(
 		WINDOW_SCRATCH) "]\n"

@@ -10,6 +10,7 @@
 
 #ifdef __aarch64__
 const char native_assembler_option[] = "-march=all";
+const uint64_t native_applied_relocations = 0;
 
 struct os_system native_system(void)
 {

@@ -1,5 +1,6 @@
 /* x86-64. A core is identified by running CPUID on it. */
-#include <stdlib.h>
+#include <inttypes.h>
+
 #include <string.h>
 
 #include "arch/arch.h"
@@ -8,29 +9,26 @@
 #include "rr/choice.h"
 
 /* sysfs shows the microcode to root alone on some kernels; /proc/cpuinfo shows it to all. */
+static void take_cpuinfo(struct cpu *cpu, const char *key, const char *value)
+{
+	if (text_equal(key, "microcode"))
+		cpu->microcode = text_clean(value);
+}
+
 static void describe_cpus(struct machine *machine)
 {
-	struct cpu *cpu = NULL;
-
-	for (char *rest = file_whole("/proc/cpuinfo"), *line; (line = strsep(&rest, "\n"));) {
-		const char *value = strstr(line, ": ");
-
-		if (value && text_starts(line, "processor"))
-			cpu = machine_cpu(machine, (int)strtol(value + 2, NULL, 10));
-		else if (value && cpu && text_starts(line, "microcode"))
-			cpu->microcode = text_clean(value + 2);
-	}
+	machine_read_cpuinfo(machine, take_cpuinfo);
 }
 
 static char *name_identity(const struct identity *identity)
 {
-	return textf("%s family 0x%x model 0x%x%s", identity->vendor, identity->family,
+	return textf("%s family 0x%x model 0x%" PRIx64 "%s", identity->vendor, identity->family,
 		     identity->model, identity_is_atom(identity) ? " atom" : "");
 }
 
-static char *name_revision(uint32_t stepping, const char *microcode)
+static char *name_revision(const struct identity *identity, const char *microcode)
 {
-	return textf("stepping %u, microcode %s", stepping, microcode);
+	return textf("stepping %" PRIu64 ", microcode %s", identity->stepping, microcode);
 }
 
 static json_t *write_identity(const struct identity *identity)
@@ -50,27 +48,10 @@ static struct identity read_identity(struct field field)
 	identity_set_names(&identity, field_text(field_of(&field, "vendor")),
 			   field_text(field_of(&field, "brand")));
 	identity.family = (uint32_t)field_hex(field_of(&field, "family"), UINT16_MAX);
-	identity.model = (uint32_t)field_hex(field_of(&field, "model"), UINT16_MAX);
-	identity.stepping = (uint32_t)field_hex(field_of(&field, "stepping"), UINT16_MAX);
+	identity.model = field_hex(field_of(&field, "model"), UINT16_MAX);
+	identity.stepping = field_hex(field_of(&field, "stepping"), UINT16_MAX);
 	identity.hybrid = (uint32_t)field_hex(field_of(&field, "leaf_1a"), UINT32_MAX);
 	return identity;
-}
-
-static bool owns_match(const struct match *match)
-{
-	return match->vendor;
-}
-
-static json_t *write_match(const struct identity *identity)
-{
-	const char *type = identity_is_atom(identity) ? "atom" : "core";
-
-	return JSON_OBJECT(
-		{ "vendor", json_string(identity->vendor) },
-		{ "family", json_hex(identity->family) }, { "model", json_hex(identity->model) },
-		{ "core_type", identity->hybrid ? json_string(type) : NULL },
-		{ "native_model",
-		  identity->hybrid ? json_integer(identity_native_model(identity)) : NULL });
 }
 
 /*
@@ -114,8 +95,12 @@ const struct arch_info x86_64_info = {
 	.revision_text = name_revision,
 	.identity_write = write_identity,
 	.identity_read = read_identity,
-	.owns_match = owns_match,
-	.match_write = write_match,
+	.has_vendor = true,
+	.family_key = "family",
+	.model_key = "model",
+	.most_family = 0xfff,
+	.most_model = 0xfff,
+	.driver_lines = { "Performance Events:" },
 	.list_key = "UMask",
 	.loop_start =
 		"mov " NUMBER_TEXT(WINDOW_SCRATCH) "(%r15), %r14\n"

@@ -7,6 +7,7 @@
 
 #ifdef __x86_64__
 const char native_assembler_option[] = "--64";
+const uint64_t native_applied_relocations = 0;
 
 struct os_system native_system(void)
 {
