@@ -1,5 +1,6 @@
 /* The table that `discover -o` writes, for --tables to read. */
-#include "arch/arch.h"
+#include <inttypes.h>
+
 #include "report/discovery.h"
 
 #define MEASURED "measured by `pmucheck discover` on one machine; not from any source"
