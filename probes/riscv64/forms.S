@@ -13,6 +13,7 @@
 #include "probes/window.h"
 
 #if NATIVE
+	.option	arch, +v, +zba, +zbb, +zbc, +zbs, +zfh, +zicbom, +zicboz, +zihintpause, +zkn, +zks
 	.option	norelax
 	.option	norvc
 	.text
@@ -39,6 +40,54 @@ forms_loop:
 	mix	plain=2, not_taken=1, load=1
 	mix	plain=9, back=-1, not_taken=1, indirect_call=1, return=1, system_call=1, load=3, store=1
 
+/* A row for each of the mnemonics with each of the lists of operands. None may be a branch. */
+	.macro	each_with before, plain, flags, mnemonics, lists:vararg
+	.irp	mnemonic, \mnemonics
+	.irp	list, \lists
+	form	"\mnemonic \list", plain=\plain, before="\before", flags=\flags
+	.endr
+	.endr
+	.endm
+
+	.macro	each mnemonics, lists:vararg
+	each_with "", 1, 0, "\mnemonics", \lists
+	.endm
+
+	.macro	each_memory mnemonics, lists:vararg
+	each_with "", 1, UNDEFINED_MEMORY, "\mnemonics", \lists
+	.endm
+
+	.macro	each_float mnemonics, lists:vararg
+	each_with "", 1, UNDEFINED_FLOAT, "\mnemonics", \lists
+	.endm
+
+	.macro	counted feature, mnemonics, operands
+	.irp	mnemonic, \mnemonics
+	form	"\mnemonic \operands", "\feature=1"
+	.endr
+	.endm
+
+/* As `form`. Only `text` may be compressed. */
+	.macro	compressed text, is="", plain=1, before="", after="", shape=""
+	form	"\text", "\is", \plain, "\before; .option push; .option rvc", ".option pop; \after", \
+		"\shape"
+	.endm
+
+	.macro	each_compressed mnemonics, lists:vararg
+	.irp	mnemonic, \mnemonics
+	.irp	list, \lists
+	compressed "\mnemonic \list"
+	.endr
+	.endr
+	.endm
+
 	forms	riscv64_forms
-	form	"add a0, a1, a2"
+#include "forms/integer.inc"
+#include "forms/branch.inc"
+#include "forms/memory.inc"
+#include "forms/atomic.inc"
+#include "forms/float.inc"
+#include "forms/bits.inc"
+#include "forms/vector.inc"
+#include "forms/system.inc"
 	end_forms

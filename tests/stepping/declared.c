@@ -1,4 +1,4 @@
-/* Prints the declared mixes of both architectures as JSON, for mixes.py. */
+/* Prints the declared mixes of every architecture as JSON, for mixes.py. */
 #include <jansson.h>
 
 #include "probes/probe.h"

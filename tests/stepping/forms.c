@@ -1,5 +1,5 @@
 /*
- * Prints the instruction catalogue of either architecture, a form on each line. Tabs separate its
+ * Prints the instruction catalogue of one architecture, a form on each line. Tabs separate its
  * name, its text, its flags, the capabilities that it needs, and its counts as FEATURE=COUNT.
  */
 #include <err.h>
@@ -34,5 +34,5 @@ int main(int argc, char **argv)
 			return 0;
 		}
 	}
-	errx(2, "usage: forms x86_64|aarch64");
+	errx(2, "usage: forms x86_64|aarch64|riscv64");
 }

@@ -15,24 +15,22 @@ import tempfile
 import unittest
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
-BUILD, GUEST = Path(os.environ["top_builddir"]), Path(os.environ["top_srcdir"], "tests/guest")
-PROGRAMS = BUILD / "tests/stepping"
-UNDEFINED_BRANCHES, UNDEFINED_MEMORY, UNDEFINED_FLOAT, CONTENDED = 1, 2, 4, 8
+from rows import BUILD, PROGRAMS, UNDEFINED_BRANCHES, UNDEFINED_FLOAT, UNDEFINED_MEMORY
+from rows import Trace, by_capability, catalogue, check_conventions, output, parse_mix, table
 
-# The least -march for each capability: each word's first number in sets.h, and then its bits.
-VERSIONS = {
-    first + int(bit): version
-    for first, bits in {
+GUEST = Path(os.environ["top_srcdir"], "tests/guest")
+
+# The least -march for each capability.
+VERSIONS = by_capability(
+    {
         32: "3=8-a+aes 4=8-a+aes 5=8-a+sha2 6=8-a+sha2 7=8-a+crc 8=8-a+lse 9=8-a+fp16 10=8-a+fp16"
         " 12=8-a+rdma 13=8.3-a 14=8-a+compnum 15=8-a+rcpc 17=8.2-a+sha3 18=8.2-a+sm4 19=8.2-a+sm4"
         " 20=8.2-a+dotprod 21=8.2-a+sha3 22=8-a+sve 26=8.4-a 27=8-a+flagm 29=8-a+sb 30=8-a+pauth"
         " 31=8-a+pauth",
         96: "1=8-a+sve2 7=8.5-a 8=8.5-a 13=8.2-a+i8mm 14=8-a+bf16 18=8.5-a+memtag",
-    }.items()
-    for bit, version in (pair.split("=") for pair in bits.split())
-}
+    }
+)
 
 UNCONDITIONAL = {
     "b": "jump",
@@ -45,33 +43,6 @@ ACCESS = re.compile(r"(ld|st)u?r(?:s?[bhw])? (?:([wx])|[bhsdq])")
 ANY_ACCESS = re.compile(r"ld|st|cas|swp|prf|clrex|(dc|ic|dmb|dsb|isb) ")
 ARITHMETIC = re.compile(r"f(?:add|sub|mul|(n?madd|n?msub|ml[as])) (?:([sd])|v\d+\.(4s|2d))")
 ANY_FLOAT = re.compile(r"f|[su]cvtf|bf(cvt|dot|m)|.*fp[cs]r")
-
-
-class Form(NamedTuple):
-    name: str
-    text: str
-    flags: int
-    needs: frozenset[int]
-    mix: Counter[str]
-
-
-Trace = list[tuple[int, int]]  # addresses and encodings
-
-
-def output(*command: str | Path, given: str = "") -> str:
-    done = subprocess.run(command, input=given, stdout=subprocess.PIPE, text=True, check=False)
-    if done.returncode:
-        print(done.stdout[-1000:])
-        sys.exit(done.returncode)
-    return done.stdout
-
-
-def table(text: str) -> list[list[str]]:
-    return [line.split("\t") for line in text.splitlines()]
-
-
-def parse_mix(text: str) -> Counter[str]:
-    return +Counter({name: int(count) for name, count in re.findall(r"(\S+)=(\S+)", text)})
 
 
 def parse_trace(text: str) -> Trace:
@@ -147,11 +118,6 @@ def mix_of(trace: Trace, flags: int = 0) -> Counter[str]:
 
 
 class Catalogue(unittest.TestCase):
-    def test_names_are_unique(self) -> None:
-        names = Counter(form.name for form in FORMS)
-        self.assertEqual([name for name, count in names.items() if count > 1], [])
-        self.assertEqual(FORMS[0].name, "nop")
-
     def test_rows_retire_what_they_declare(self) -> None:
         runs = defaultdict(set)
         for kind, name, steps in STEPS:
@@ -177,11 +143,7 @@ class Catalogue(unittest.TestCase):
             self.assertEqual(parse_mix(mix), mix_of(parse_trace(steps)))
 
     def test_rows_keep_the_conventions(self) -> None:
-        for form in FORMS:
-            with self.subTest(form.name):
-                self.assertEqual(bool(form.flags & CONTENDED), "[x14, 4088]" in form.text)
-                labels = re.findall(r"(?<![:\w])(\w+):", form.text)
-                self.assertLessEqual(set(labels), set("1234567"))
+        check_conventions(self, FORMS, "[x14, 4088]")
 
     def test_rows_assemble_with_only_what_they_need(self) -> None:
         texts = defaultdict(list)
@@ -199,10 +161,7 @@ if not (PROGRAMS / "disassemble").exists() or not shutil.which("aarch64-linux-gn
     print("needs Capstone (libcapstone-dev) and binutils-aarch64-linux-gnu")
     sys.exit(77)
 STEPS = table(step())
-FORMS = [
-    Form(name, text, int(flags), frozenset(map(int, needs.split())), parse_mix(mix))
-    for name, text, flags, needs, mix in table(output(PROGRAMS / "forms", "aarch64"))
-]
+FORMS = catalogue("aarch64")
 ENCODINGS = sorted({code for _, _, steps in STEPS for _, code in parse_trace(steps)})
 CAPSTONE = capstone(ENCODINGS)
 TEXTS = objdump(ENCODINGS) | CAPSTONE

@@ -1,6 +1,6 @@
 """Every declared mix equals its stepped trace, and the mixes determine an event's weights.
 
-The traces are those of tests/traces/, which x86_64.sh and aarch64.sh hold to the code.
+The traces are those of tests/traces/, which ARCH.sh holds to the code.
 """
 
 import json
@@ -43,10 +43,13 @@ FEATURES_OF_SET = {
     BRANCH | MEMORY | FLOAT: FEATURES,
 }
 # Every kind of CPU that the probes tell apart.
-CPUS = [("aarch64", 0)] + [("x86_64", e) for e in (0, AVX, AVX | FMA, AVX | FMA | AVX512)]
+CPUS = [("aarch64", 0), ("riscv64", 0)]
+CPUS += [("x86_64", e) for e in (0, AVX, AVX | FMA, AVX | FMA | AVX512)]
 
 
 def exists(feature: str, arch: str, extensions: int) -> bool:
+    if arch == "riscv64" and feature.endswith("-128"):
+        return False
     if feature.endswith("-512"):
         return bool(extensions & AVX512)
     if arch == "x86_64" and feature.startswith("fused-"):
