@@ -1,7 +1,7 @@
-"""The instructions of Debian 12's own programs: code that we did not write.
+"""The instructions of Debian's own programs: code that we did not write.
 
-`arch` is x86_64 or aarch64. Where a tool or a package is not at hand, the process says why and
-exits as tests/guest/ready would: PMUCHECK_GUESTS decides whether anything may be fetched.
+`arch` is x86_64, aarch64 or riscv64. Where a tool or a package is not at hand, the process says why
+and exits as tests/guest/ready would: PMUCHECK_GUESTS decides whether anything may be fetched.
 """
 
 import os
@@ -14,13 +14,20 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 SOURCE = Path(__file__).resolve().parents[2]
-DEBIAN_ARCH = {"x86_64": "amd64", "aarch64": "arm64"}
-# The package of each, and its place in it.
+DEBIAN_ARCH = {"x86_64": "amd64", "aarch64": "arm64", "riscv64": "riscv64"}
+# The package of each in Debian 12, and its place in it.
 FILES = {
     "libc": ("libc6", "lib/{}-linux-gnu/libc.so.6"),
     "libm": ("libc6", "lib/{}-linux-gnu/libm.so.6"),
     "libstdc++": ("libstdc++6", "usr/lib/{}-linux-gnu/libstdc++.so.6"),
     "python": ("python3.11-minimal", "usr/bin/python3.11"),
+}
+# Debian 12 has no riscv64.
+TRIXIE_FILES = {
+    "libc": ("libc6", "usr/lib/{}-linux-gnu/libc.so.6"),
+    "libm": ("libc6", "usr/lib/{}-linux-gnu/libm.so.6"),
+    "libstdc++": FILES["libstdc++"],
+    "python": ("python3.13-minimal", "usr/bin/python3.13"),
 }
 GUESTS = os.environ.get("PMUCHECK_GUESTS") or "auto"
 
@@ -47,9 +54,10 @@ def fetch(arch: str, name: str) -> Path:
     if GUESTS == "skip":
         print("Debian's packages are turned off by PMUCHECK_GUESTS=skip")
         sys.exit(77)
-    package, path = FILES[name]
+    suite, files = ("trixie", TRIXIE_FILES) if arch == "riscv64" else ("bookworm", FILES)
+    package, path = files[name]
     fetched = subprocess.run(
-        [SOURCE / "build-aux/debian", "package", "bookworm", DEBIAN_ARCH[arch], package],
+        [SOURCE / "build-aux/debian", "package", suite, DEBIAN_ARCH[arch], package],
         env=os.environ | ({} if GUESTS == "require" else {"PMUCHECK_OFFLINE": "1"}),
         stdout=subprocess.PIPE,
         text=True,
@@ -60,7 +68,9 @@ def fetch(arch: str, name: str) -> Path:
 
 
 def listing(arch: str, file: Path) -> Iterator[re.Match[str]]:
-    command = [tool(arch, "objdump"), "--disassemble", "--insn-width=16", str(file)]
+    # An alias would hide whether an instruction is compressed.
+    options = ["-Mno-aliases"] if arch == "riscv64" else []
+    command = [tool(arch, "objdump"), "--disassemble", "--insn-width=16", *options, str(file)]
     return LINE.finditer(subprocess.check_output(command, text=True))
 
 
@@ -70,7 +80,7 @@ def mnemonics(arch: str, file: Path) -> set[str]:
 
 def instructions(arch: str, name: str = "libc") -> list[Instruction]:
     """Every instruction of one of FILES, in order, without objdump's comments."""
-    comment = " #" if arch == "x86_64" else "//"
+    comment = "//" if arch == "aarch64" else " #"
     return [
         # An arm64 instruction is printed as one number, and x86's as a number for each byte.
         Instruction(

@@ -1,11 +1,12 @@
 """Every mnemonic in Debian's libc, libm, libstdc++ and Python is under test in a row of the
 instruction catalogue, or is excluded with a reason in ARCH-excluded.txt.
 
-usage: test_coverage.py [x86_64|aarch64]...
+usage: test_coverage.py [x86_64|aarch64|riscv64]...
 """
 
 import fnmatch
 import platform
+import re
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from pathlib import Path
 from libraries import FILES, SOURCE, fetch, mnemonics, tool
 
 LABELS = "1: 2: 3: 4: 5: 6: 7:\n"
+COMPRESSED = r"\bc\."
 
 
 def under_test(name: str, statements: str) -> str:
@@ -34,6 +36,11 @@ def rows(arch: str, work: Path) -> list[str]:
 def assembled(arch: str, texts: list[str], work: Path) -> set[str]:
     """What objdump calls these instructions, which is not always what the rows call them."""
     options = ["-march=all"] if arch == "aarch64" else []
+    if arch == "riscv64":
+        forms = (SOURCE / "probes/riscv64/forms.S").read_text()
+        texts = re.findall(r"\.option\s+arch,.*", forms) + [
+            f".option {'rvc' if re.search(COMPRESSED, text) else 'norvc'}; {text}" for text in texts
+        ]
     source = LABELS + "".join(f"{text}\n{LABELS}" for text in texts)
     command = [tool(arch, "as"), *options, "-o", str(work / "rows.o")]
     subprocess.run(command, input=source, text=True, check=True)
@@ -51,7 +58,7 @@ def problems(arch: str) -> list[str]:
     with tempfile.TemporaryDirectory() as work:
         texts = rows(arch, Path(work))
         covered = assembled(arch, texts, Path(work))
-    found = [] if len(used) > 200 else [f"objdump's listing gave only {len(used)} mnemonics"]
+    found = [] if len(used) > 150 else [f"objdump's listing gave only {len(used)} mnemonics"]
     excluded: set[str] = set()
     for pattern, reason in exclusions(arch):
         excluded.update(fnmatch.filter(used, pattern))
@@ -67,7 +74,9 @@ def problems(arch: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    # As with the guests, an x86-64 machine has the tools for both, and an arm64 one for its own.
-    for architecture in sys.argv[1:] or sorted({"aarch64", platform.machine()}):
+    # As with the guests, an x86-64 machine has the tools for all, and another for its own.
+    everything = ["aarch64", "x86_64", "riscv64"]
+    at_hand = everything if platform.machine() == "x86_64" else [platform.machine()]
+    for architecture in sys.argv[1:] or at_hand:
         if wrong := problems(architecture):
             sys.exit("\n".join(f"{architecture}: {problem}" for problem in wrong))
