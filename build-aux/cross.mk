@@ -5,7 +5,7 @@ define cross_rules
 $(1)_compile = $$($(3)_CC) $$(DEFS) $$(DEFAULT_INCLUDES) -I$(1)/jansson/usr/include \
 	$$(filter-out $$(JANSSON_CFLAGS) $$(CPUID_CFLAGS),$$(AM_CPPFLAGS)) $$(AM_CFLAGS) $$($(3)_CFLAGS) \
 	-MMD -MP -c -o $$@ $$<
-$(1)_link = $$($(3)_CC) $$(AM_CFLAGS) $$($(3)_CFLAGS) $$($(3)_LDFLAGS) -static -o $$@ $$^ \
+$(1)_link = $$($(3)_CC) $$(AM_CFLAGS) $$($(3)_CFLAGS) $$($(3)_LINK_OPTIONS) -static -o $$@ $$^ \
 	-L$(1)/jansson/usr/lib/$(2)-linux-gnu -ljansson -lm
 
 $(1)/jansson:

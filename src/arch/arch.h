@@ -54,6 +54,12 @@ struct arch_info {
 	bool compare_branches;
 	/* Linux has neither PTRACE_SINGLESTEP nor hardware breakpoints for it. */
 	bool cannot_step;
+	/*
+	 * Firmware chooses an event's counter, and only once the event is to run. So one that it does not
+	 * know still opens. When all others are taken, it puts the generic instructions and cycles on
+	 * fixed counters, which may count every mode and cannot interrupt.
+	 */
+	bool firmware_picks_counters;
 	/* The kernel parameter without which there is no NMI; NULL if there always is one. */
 	const char *nmi_parameter;
 	/* QEMU's emulation has a PMU of its own, which sysfs shows without these events. */

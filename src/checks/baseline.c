@@ -139,7 +139,7 @@ static void evaluate_pmu(struct evaluation *evaluation)
 	if (!grid->kind->core.core)
 		FOUND(NOT_APPLICABLE, UNKNOWN_CPU,
 		      textf("pmucheck has no table for this core (%s), so it checks only the "
-			    "architectural events",
+"architectural events",
 			    identity_text(&grid->cpu->identity)));
 	if (pmu && counters_differ(grid->cpu))
 		FOUND(NOT_APPLICABLE, COUNTERS_DIFFER,

@@ -65,7 +65,8 @@ static void add_machine(FILE *out, const struct machine *machine)
 	int64_t percent = machine_setting(machine, "perf_cpu_time_max_percent", 25);
 
 	add_if(out, true, arch_names[machine->arch]);
-	add_value(out, "kernel", machine_kernel_version(machine));
+	add_if(out, arch_has_rr(machine->arch), "has-rr");
+add_value(out, "kernel", machine_kernel_version(machine));
 	add_value(out, "hypervisor", around->hypervisor);
 	add_value(out, "container", around->container);
 	add_if(out, around->guest, "guest");

@@ -1,5 +1,15 @@
 /* No attribute chooses a counter. Pinned copies of one event reach the others, by filling them. */
+#include "arch/arch.h"
 #include "measure/point.h"
+#include "tables/generic.h"
+
+static bool last_copy_is_unfiltered(const struct counter *model)
+{
+	uint64_t config = model->label.encoding.config;
+
+	return arch_info[model->run->evidence->machine.arch]->firmware_picks_counters &&
+	       (config == generic_config("instructions") || config == generic_config("cycles"));
+}
 
 size_t copies_start(const struct counter *model, struct counter copies[OS_MAX_COUNTERS])
 {
@@ -12,9 +22,11 @@ size_t copies_start(const struct counter *model, struct counter copies[OS_MAX_CO
 		if (!counter_is_running(&copies[count])) {
 			counter_close(&copies[count]);
 			break;
-		}
-	}
-	return count;
+}
+}
+if (count > 1 && last_copy_is_unfiltered(model))
+counter_close(&copies[--count]);
+return count;
 }
 
 void copies_close(struct counter *copies, size_t count)

@@ -35,7 +35,7 @@ static void print_kind(const struct view *view, const struct kind *kind)
 	for_each_event(event, core)
 		if (event->id)
 			print_row(view, event->name,
-				  textf("%-15s%s%s", encoding_text(event->encoding),
+				  textf("%-14s %s%s", encoding_text(event->encoding),
 					standing_names[event->standing],
 					event->role == core->ticks ? ", rr's ticks" : ""));
 	if (!core->native)

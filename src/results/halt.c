@@ -270,7 +270,7 @@ struct draft not_permitted_draft(const struct evaluation *evaluation)
 
 struct draft missing_event_draft(const struct evaluation *evaluation, const struct series *series)
 {
-	const char *how = series && series->halt ? textf("does not open (%s)", ERROR_WORDS(series))
+	const char *how = found_no_counter(series) ? "gets no counter" : series && series->halt ? textf("does not open (%s)", ERROR_WORDS(series))
 						 : "reads 0";
 
 	return (struct draft){ RESULT_UNAVAILABLE, CAUSE_EVENT_UNAVAILABLE,

@@ -1,4 +1,5 @@
 /* An event on its probes under no condition: the cells of baseline, events and count. */
+#include "arch/arch.h"
 #include "results/evaluation.h"
 
 bool pmu_is_dead(const struct grid *grid)
@@ -48,7 +49,8 @@ static void check_unread(struct evaluation *evaluation)
 			stale = series;
 	}
 	/* An event that like CPUs have is not one that this machine lacks. */
-	if (tried && open_was_unsupported(evaluation->machine, tried) &&
+	if ((open_was_unsupported(evaluation->machine, tried) ||
+	     (arch_info[evaluation->machine->arch]->firmware_picks_counters && found_no_counter(tried))) &&
 	    another_event_ran(evaluation->grid) && !grid_peers(evaluation->grid, event)->counting)
 		add_draft(evaluation, missing_event_draft(evaluation, tried));
 	else if (stale && !tried && !stale->halt)

@@ -118,4 +118,5 @@ const struct arch_info riscv64_info = {
 	.forms_loop = { "ld ", "addi ", "jalr ", "bne ", "bnez ", "ret", "mv " },
 	.user_read_switch = true,
 	.cannot_step = true,
+.firmware_picks_counters = true,
 };
