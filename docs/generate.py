@@ -16,6 +16,7 @@ VENDORS = {
     "zhaoxin": "Zhaoxin",
     "apple": "Apple",
     "arm": "Arm",
+    "riscv": "RISC-V",
 }
 BASIC_ROLES = ("instructions", "branches", "taken-branches", "conditional-branches")
 FURTHER_ROLES = ("calls", "returns", "loads", "stores", "flops")
@@ -73,12 +74,12 @@ def cores_page() -> list[str]:
         "",
         "The event that rr counts, or would count, is in bold. An event is proven unless it is marked",
         "`d` (documented), `s` (documented, and speculative) or `x` (inexact): see",
-        "[verdicts.md](verdicts.md). The `-architectural` rows serve cores that no other row knows.",
+        "[verdicts.md](verdicts.md). The `-architectural` rows and `riscv-sbi` serve cores that no other row knows.",
         "",
         "A vendor's second table has the events that only the full level checks. An empty cell means that",
         "no source gives a suitable event. Where a cell has several, each counts a part: Intel has one for",
         "each width and precision of arithmetic, and Apple one for integer and one for vector registers.",
-        "Cycles are in no table, since the kernel says how they are encoded.",
+        "Cycles are left out, since the kernel or the firmware says how they are encoded.",
         "",
         "No row has been verified on silicon. `model`: a sweep passes on the tests' model of it.",
         "`libpfm4`: that library has the same encodings, as far as it knows them. `guest`: its",
@@ -101,8 +102,10 @@ CIRCUMSTANCES = {
     "files": "too many open files",
     "gap-offline": "an offline CPU makes the gap",
     "good": "the counters are good",
+    "has-rr": "x86 or arm64",
     "hopeless": "other findings stop every rr",
     "host-may-throttle": "samples are missing in a guest",
+    "legacy-driver": "the kernel has no driver for the SBI's PMU",
     "linux-host": "the host runs Linux",
     "microarch": "a --microarch value fits",
     "newer": "rr is newer than pmucheck knows",
@@ -140,6 +143,8 @@ def condition_words(tag: str) -> str:
     key, _, values = tag.partition("=")
     if not values:
         return CIRCUMSTANCES.get(tag, tag)
+    if key == "user-access":
+        return f"perf_user_access is {values}"
     if key == "jump":
         return f"off by 2^{values}"
     text = re.sub(r"\.\.(?=[\d])", " before ", re.sub(r"([\d.]+\d)\.\.", r"from \1..", values))

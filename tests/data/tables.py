@@ -23,7 +23,7 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> Row:
     return row
 
 
-NAMES = ("intel", "atom", "amd", "zhaoxin", "apple", "arm", "rr", "causes")
+NAMES = ("intel", "atom", "amd", "zhaoxin", "apple", "arm", "riscv", "rr", "causes")
 TABLES = {name: read(f"{name}.json") for name in NAMES}
 EVENTS: dict[str, Row] = {k: v for t in TABLES.values() for k, v in t.get("events", {}).items()}
 CORES: list[Row] = [core for table in TABLES.values() for core in table.get("cores", [])]
@@ -32,7 +32,7 @@ RELEASES: list[str] = [release["version"] for release in RR["releases"]]
 
 
 class Cpu(NamedTuple):
-    """An x86 CPU, or an arm64 core with its implementer as family and its part as model."""
+    """An x86 CPU; or a core whose maker's number is its family, and its own number its model."""
 
     vendor: str
     family: int
@@ -65,6 +65,8 @@ def cpus_of(match: Row) -> list[Cpu]:
     """Every CPU that a match names; none for a fallback's."""
     if "part" in match:
         return [Cpu("arm64", int(match["implementer"], 16), int(match["part"], 16))]
+    if "mvendorid" in match:
+        return [Cpu("riscv64", int(match["mvendorid"], 16), int(match["marchid"], 16))]
     if "model" not in match:
         return []
     ends = numbers(match["model"])

@@ -84,7 +84,7 @@ class Vendors(unittest.TestCase):
 
     def test_no_two_fallbacks_claim_one_vendor(self) -> None:
         matches = [match for core in CORES if core.get("fallback") for match in core["match"]]
-        self.assertEqual(repeated(m.get("vendor", m.get("implementer")) for m in matches), [])
+        self.assertEqual(repeated(m.get("vendor", m.get("implementer", m.get("marchid"))) for m in matches), [])
 
     def test_only_instructions_count_plain_ones_and_they_are_inflated(self) -> None:
         for name, event in EVENTS.items():

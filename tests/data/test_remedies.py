@@ -25,6 +25,8 @@ class Remedies(unittest.TestCase):
     def test_wider_access_says_that_it_weakens_security(self) -> None:
         settings = "paranoid=|ptrace_scope=|user_access=|rdpmc|perf_harden|cap-add"
         for text in remedies_with(f" .*({settings})"):
+            if "Go back to the default" in text:
+                continue
             self.assertRegex(text, "weakens? .*security")
 
     def test_each_command_is_valid_shell(self) -> None:
@@ -36,9 +38,14 @@ class Remedies(unittest.TestCase):
 
     def test_each_condition_is_one_that_the_code_can_state(self) -> None:
         source = "".join(path.read_text() for path in (TOP / "src").rglob("*.c"))
-        whens = [remedy.get("when", "") for row in LISTS for remedy in row["remedies"]]
-        for word in set(re.findall(r"(?:^| )!?([\w-]+)", " ".join(whens))) - {"aarch64", "x86_64"}:
+        whens = [each.get("when", "") for row in LISTS for each in (row, *row["remedies"])]
+        for word in set(re.findall(r"(?:^| )!?([\w-]+)", " ".join(whens))) - {"aarch64", "riscv64", "x86_64"}:
             self.assertTrue(re.search(f'[" ]{word}["= ]', source), word)
+
+    def test_a_refinement_has_the_severity_of_its_cause(self) -> None:
+        severities = {cause["id"]: cause["severity"] for cause in TABLE["causes"]}
+        for cause in TABLE["causes"]:
+            self.assertEqual(cause["severity"], severities[cause.get("refines", cause["id"])])
 
     def test_the_shared_remedies_are_exactly_those_in_use(self) -> None:
         used = {remedy["use"] for row in LISTS for remedy in row["remedies"] if "use" in remedy}

@@ -58,8 +58,9 @@ class Layers(unittest.TestCase):
         self.assertEqual(used & {"results", "findings", "rr", "judge", "report"}, set())
 
     def test_only_an_architectures_own_folder_names_it(self) -> None:
-        asking = {name for name in CODE if re.search("ARCH_(X86|AARCH)|__x86_64__|__aarch64__", CODE[name])}
-        self.assertEqual(set(map(folder, asking)), {"arch/x86_64", "arch/aarch64"})
+        naming = "ARCH_(X86|AARCH|RISCV)|__x86_64__|__aarch64__|__riscv"
+        asking = {name for name in CODE if re.search(naming, CODE[name])}
+        self.assertEqual(set(map(folder, asking)), {"arch/x86_64", "arch/aarch64", "arch/riscv64"})
 
     def test_the_page_names_every_folder_and_only_code_that_exists(self) -> None:
         self.assertEqual(set(re.findall(r"`src/([\w/]+)/`", PAGE)), set(map(folder, CODE)))
