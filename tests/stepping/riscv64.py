@@ -106,7 +106,7 @@ def decode(runs: list[Run]) -> dict[int, Instruction]:
 
 
 def links(insn: Instruction) -> tuple[str, str]:
-    """The link registers that a jump writes and reads, or "": the ISA's hints for a return stack."""
+    """The link registers that a jump writes and reads, or "". They hint at calls and returns."""
     written = {"c.j": "zero", "c.jr": "zero", "c.jalr": "ra"}.get(insn.mnemonic, insn.operands[0])
     read = insn.operands[-1].rstrip(")").rpartition("(")[2]
     return written if written in LINK else "", read if read in LINK else ""

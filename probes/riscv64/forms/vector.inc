@@ -96,16 +96,16 @@
 	vector	UNDEFINED_MEMORY, "vl1re\width vl2re\width vl4re\width vl8re\width", "v8, (s1)"
 	each_with "vsetivli zero, 4, e32, m1, ta, ma; li a1, 64", 3, UNDEFINED_MEMORY, \
 		"vlse\width vsse\width", "v8, (s1), a1"
-	each_with "vsetivli zero, 8, e32, m2, ta, ma; vmv.v.i v16, 0; vsetivli zero, 4, e32, m1, ta, ma", \
-		4, UNDEFINED_MEMORY, "vluxei\width vloxei\width vsuxei\width vsoxei\width", "v8, (s1), v16"
+	each_with "vsetivli zero, 4, e64, m2, ta, ma; vmv.v.i v16, 0", 3, UNDEFINED_MEMORY, \
+		"vluxei\width vloxei\width vsuxei\width vsoxei\width", "v8, (s1), v16"
 	.endm
 
 	.irp	bits, 8, 16, 32, 64
 	vector_accesses \bits\().v, \bits\()ff.v
 	.endr
 	vector	UNDEFINED_MEMORY, "vlm.v vsm.v vs1r.v vs2r.v vs4r.v", "v8, (s1)"
-	each_with "vsetivli zero, 4, e32, m1, ta, ma; lui a1, 1; sub a1, s1, a1", 4, UNDEFINED_MEMORY, \
-		vs8r.v, "v8, (a1)"
+	each_with "vsetivli zero, 4, e32, m1, ta, ma; lui a1, 1; sub a1, s1, a1", 4, \
+		UNDEFINED_MEMORY, vs8r.v, "v8, (a1)"
 
 /* Segments, in one width. */
 	.irp	fields, 2, 3, 4, 5, 6, 7, 8
