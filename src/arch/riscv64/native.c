@@ -15,7 +15,6 @@ enum {
 	KEY_IMA_EXT_0 = 4,
 	KEY_CPUPERF_0 = 5,
 	MISALIGNED_MASK = 7,
-	MISALIGNED_SLOW = 2,
 	MISALIGNED_FAST = 3
 };
 
@@ -43,8 +42,8 @@ int os_cpuid(struct os_cpuid *id)
 	*id = (struct os_cpuid){ 0 };
 	words[HWCAP / 32] = (uint32_t)getauxval(AT_HWCAP);
 	memcpy(&words[HWPROBE_IMA_EXT_0 / 32], &pairs[0][1], sizeof(pairs[0][1]));
-	words[HWPROBE_MISALIGNED / 32] =
-		misaligned == MISALIGNED_SLOW || misaligned == MISALIGNED_FAST;
+	/* The kernel may call it slow where firmware emulates it, and then it does not retire. */
+	words[HWPROBE_MISALIGNED / 32] = misaligned == MISALIGNED_FAST;
 	return -ENOTSUP;
 }
 
