@@ -159,6 +159,7 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 const struct check_info cgroups_check = {
 	.summary = "a cgroup's event counts what runs inside it, and nothing else",
 	.level = LEVEL_FULL,
+	.runs_alone = true, /* the other jobs are in the same cgroup */
 	.roles = BASIC_ROLE_BITS,
 	.has_cell = has_cell,
 	.row = &cgroups_row,

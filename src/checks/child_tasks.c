@@ -84,7 +84,7 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 const struct check_info child_tasks_check = {
 	.summary = "an inherited event counts threads and children, running or gone",
 	.level = LEVEL_FULL,
-	.uses_other_cpus = true, /* or parallel jobs could use up `ulimit -u` */
+	.runs_alone = true, /* or parallel jobs could use up `ulimit -u` */
 	.roles = BASIC_ROLE_BITS,
 	.measure = measure,
 	.evaluate = evaluate,

@@ -17,7 +17,7 @@ static void measure(struct cpu_run *run)
 const struct check_info disturbance_check = {
 	.summary = "signals, sleep, fork, migration, a busy SMT sibling, inheriting",
 	.level = LEVEL_FULL,
-	.uses_other_cpus = true,
+	.runs_alone = true,
 	.roles = BASIC_ROLE_BITS,
 	.evaluate = check_points,
 	.measure = measure,

@@ -246,6 +246,7 @@ const struct check_info branch_misses_check = {
 const struct check_info caches_check = {
 	.summary = "a pointer chase misses the caches and the TLB that it outgrows",
 	.level = LEVEL_FULL,
+	.runs_alone = true, /* the last level is shared */
 	.row = cache_rows,
 	.row_count = ARRAY_SIZE(cache_rows),
 	.measure = generic_events_take,

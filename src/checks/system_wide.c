@@ -131,7 +131,7 @@ static void evaluate(struct evaluation *evaluation)
 const struct check_info system_wide_check = {
 	.summary = "a CPU-wide event counts its own CPU only",
 	.level = LEVEL_FULL,
-	.uses_other_cpus = true,
+	.runs_alone = true,
 	.roles = BASIC_ROLE_BITS,
 	.measure = measure,
 	.evaluate = evaluate,

@@ -1,16 +1,23 @@
-/* wrap: one window that counts past 2^32. It takes seconds, so all events share it if they fit. */
+/*
+ * wrap: counts across 2^32. A period starts each CPU's counter just below a carry. Only the
+ * kernel's own sum needs a long count, which takes seconds: so one CPU of each PMU takes it, with
+ * all its events at once if they fit. Until one has passed it, they all do.
+ */
 #include "measure/point.h"
 #include "results/evaluation.h"
 
 #define BEYOND_32_BITS ((INT64_C(1) << 32) + (1 << 20))
+
+#define BELOW_CARRY 100003
 
 struct group {
 	const struct expectation *events[BASIC_ROLES];
 	size_t count;
 };
 
-/* The probe that takes the slowest event of the group there in the fewest instructions. */
-static struct os_run quickest_probe(const struct cpu_run *run, const struct group *group)
+/* The probe that takes the slowest event of the group to that count in the fewest instructions. */
+static struct os_run quickest_probe(const struct cpu_run *run, const struct group *group,
+				    uint64_t count)
 {
 	static const char *const names[] = { "arithmetic", "not-taken", "branch-chain" };
 	struct os_run best = { 0 };
@@ -20,10 +27,9 @@ static struct os_run quickest_probe(const struct cpu_run *run, const struct grou
 		struct os_run probe = cpu_run_probe(run, names[i], 0);
 
 		for (size_t j = 0; j < group->count; j++) {
-			uint64_t needed =
-				BEYOND_32_BITS / (uint64_t)computed_rate(&group->events[j]->event,
-									 probe.probe) +
-				1;
+			uint64_t needed = count / (uint64_t)computed_rate(&group->events[j]->event,
+									  probe.probe) +
+					  1;
 
 			probe.iterations = needed > probe.iterations ? needed : probe.iterations;
 		}
@@ -57,7 +63,7 @@ static void record_members(struct cpu_run *run, const struct group *group,
 static bool take_together(struct cpu_run *run, const struct group *group)
 {
 	struct counter all = counter_of(run, group->events[0], TRIAL_PAST_32_BITS);
-	struct os_run probe = quickest_probe(run, group);
+	struct os_run probe = quickest_probe(run, group, BEYOND_32_BITS);
 	struct series failure = all.label;
 	struct taken taken;
 
@@ -83,30 +89,100 @@ static bool take_together(struct cpu_run *run, const struct group *group)
 	return done;
 }
 
-static void measure(struct cpu_run *run)
+static bool all_right_since(const struct cpu_run *run, size_t first)
 {
-	struct group all = { .count = 0 };
+	for (size_t i = first; i < run->record->count; i++) {
+		const struct series *series = &run->record->series[i];
+		const struct event *event = core_event(&run->core, series->role);
 
-	for_each_planned(expectation, run)
-		all.events[all.count++] = expectation;
-	if (all.count > 1 && take_together(run, &all))
+		if (!series_done(series) ||
+		    is_miscount(
+			    compare_series(&run->expected[event - run->core.events], series).fit))
+			return false;
+	}
+	return true;
+}
+
+/*
+ * The counter starts at minus the period. So the first has a carry out of bit 31, unless the
+ * counter is too narrow for it, and the second has one out of every bit. False if it cannot sample.
+ */
+static bool take_carries(struct cpu_run *run, const struct expectation *expectation)
+{
+	static const struct carry {
+		enum trial trial;
+		uint64_t period;
+	} carries[] = { { TRIAL_CARRY, (UINT64_C(1) << 32) + BELOW_CARRY },
+			{ TRIAL_WRAPPED, BELOW_CARRY } };
+	struct os_run probe =
+		quickest_probe(run, &(struct group){ { expectation }, 1 }, 3 * BELOW_CARRY / 2);
+
+	for_each_of(carry, carries) {
+		struct counter counter = counter_of(run, expectation, carry->trial);
+		struct series refusal = counter.label;
+		struct windows windows;
+		struct taken taken;
+
+		counter.attr.period = carry->period;
+		counter.label.period = (int64_t)carry->period;
+		if (!counter_open(&counter, &refusal))
+			return false;
+		os_event_enable(&counter.event);
+		/* A second window would have no carry. */
+		windows_begin(&windows, &counter, &probe);
+		if (counter_window(&counter, &probe, &windows.series, &taken))
+			windows_add(&windows,
+				    window_count(&taken.window, 0, counter.label.encoding),
+				    taken.nanoseconds);
+		windows_record(&windows, &counter);
+		counter_close(&counter);
+	}
+	return true;
+}
+
+static void take_long_count(struct cpu_run *run, const struct group *all)
+{
+	if (all->count > 1 && take_together(run, all))
 		return;
-	for_each_planned(expectation, run) {
-		struct counter counter = counter_of(run, expectation, TRIAL_PAST_32_BITS);
-		struct os_run probe = quickest_probe(run, &(struct group){ { expectation }, 1 });
+	for_each_in(expectation, all->events, all->count) {
+		struct counter counter = counter_of(run, *expectation, TRIAL_PAST_32_BITS);
+		struct os_run probe =
+			quickest_probe(run, &(struct group){ { *expectation }, 1 }, BEYOND_32_BITS);
 
 		counter_take_once(&counter, &probe, 1);
 	}
 }
 
+static void measure(struct cpu_run *run)
+{
+	const struct pmu *pmu = run->cpu->pmu;
+	uint64_t pmu_bit = pmu ? UINT64_C(1) << (pmu - run->evidence->machine.pmus) : 0;
+	struct group all = { .count = 0 };
+	size_t first = run->record->count;
+	bool carried = true;
+
+	for_each_planned(expectation, run) {
+		all.events[all.count++] = expectation;
+		carried &= take_carries(run, expectation);
+	}
+	if (!all.count ||
+	    (carried && (run->counted_long & pmu_bit || !all_right_since(run, first))))
+		return;
+	take_long_count(run, &all);
+	if (all_right_since(run, first))
+		run->counted_long |= pmu_bit;
+}
+
 static void evaluate(struct evaluation *evaluation)
 {
-	check_windows(evaluation, record_find(&evaluation->readings, TRIAL_PAST_32_BITS));
+	for_each_series(series, &evaluation->readings)
+		check_windows(evaluation, series);
 }
 
 const struct check_info wrap_check = {
 	.summary = "a count that passes 2^32",
 	.level = LEVEL_FULL,
+	.runs_alone = true, /* since each CPU builds on those before it */
 	.roles = BASIC_ROLE_BITS,
 	.measure = measure,
 	.evaluate = evaluate,

@@ -23,6 +23,6 @@ const struct command check_command = {
 		       "compares. Exits 0 if every CPU passes, 1 if a counter is wrong, 2 on a bad "
 		       "option or file, and 3 if some CPU could not be measured.",
 	.example = "pmucheck check --cpus 0 --skip single-step",
-	.options = TAKES_SWEEP | TAKES_CHECKS | TAKES(BASELINE) | TAKES_OUTPUT,
+	.options = TAKES_SWEEP | TAKES_CHECKS | TAKES(BASELINE) | TAKES_VERDICT | TAKES(WRONG),
 	.run = run_check,
 };

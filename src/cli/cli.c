@@ -95,9 +95,7 @@ static bool parse_options(struct invocation *invocation, int argc, char **argv)
 		invocation->given |= 1U << id;
 		invocation->arguments[id] = optarg;
 	}
-	/* Those after "--". */
-	while (optind < argc)
-		invocation->operands[invocation->operand_count++] = argv[optind++];
+	invocation->after_dashes = optind < argc ? argv + optind : NULL;
 	return true;
 }
 
@@ -105,6 +103,11 @@ static bool choose_command(struct invocation *invocation)
 {
 	const char *names[ARRAY_SIZE(commands)];
 
+	/* For `preflight`, what follows "--" is a command. For the others it is more operands. */
+	if (!invocation->operand_count ||
+	    !text_equal(*invocation->operands, preflight_command.name))
+		for (char **word = invocation->after_dashes; word && *word; word++)
+			invocation->operands[invocation->operand_count++] = *word;
 	if (invocation->operand_count && !strcmp(*invocation->operands, "help")) {
 		invocation->given |= TAKES(HELP);
 		invocation->operands++;
@@ -131,16 +134,21 @@ static bool check_usage(struct invocation *invocation)
 	if (foreign)
 		return error_set(error, "--%s does not go with '%s'",
 				 options[__builtin_ctz(foreign)].name, command->name);
-	if (GIVEN(invocation, VERBOSE) && GIVEN(invocation, QUIET))
-		return error_set(error, "--verbose and --quiet do not go together");
+	if (GIVEN(invocation, QUIET) && (GIVEN(invocation, VERBOSE) || GIVEN(invocation, WRONG)))
+		return error_set(error, "--%s and --quiet do not go together",
+				 GIVEN(invocation, WRONG) ? "wrong" : "verbose");
+	if (GIVEN(invocation, LIST) && !GIVEN(invocation, EVENT) && command != &discover_command)
+		return error_set(error, "--list only gives names to --event here; to try all its "
+					"events, use `pmucheck discover`");
 	if (invocation->format >= command_formats(command))
 		return error_set(error, "--format: '%s' can print only text or json",
 				 command->name);
 	if (invocation->operand_count < command->least_operands)
 		return error_set(error, "'%s' needs %s", command->name, command->operands);
 	if (invocation->operand_count > command->most_operands)
-		return error_set(error, "unexpected argument '%.64s'",
-				 invocation->operands[command->most_operands]);
+		return error_set(error, "unexpected argument '%.64s'%s",
+				 invocation->operands[command->most_operands],
+				 command == &preflight_command ? "; put -- before a command" : "");
 	return prepare_outputs(invocation);
 }
 
@@ -184,7 +192,7 @@ static void *allocate(size_t size)
 int cli_main(int argc, char **argv)
 {
 	BLOCK_ARENA(arena);
-	struct invocation invocation = { .evidence.request.jobs = 1 };
+	struct invocation invocation = { 0 };
 
 	if (mentions_bisect(argc, argv)) {
 		invocation.given |= TAKES(BISECT);

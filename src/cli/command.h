@@ -34,6 +34,7 @@ enum option_id {
 	OPTION_FORMAT,
 	OPTION_OUTPUT,
 	OPTION_VERBOSE,
+	OPTION_WRONG,
 	OPTION_QUIET,
 	OPTION_HELP,
 	OPTION_VERSION,
@@ -41,9 +42,9 @@ enum option_id {
 };
 
 #define TAKES(option) (1U << OPTION_##option)
-#define TAKES_OUTPUT                                                                               \
-	(TAKES(FORMAT) | TAKES(OUTPUT) | TAKES(VERBOSE) | TAKES(QUIET) | TAKES(HELP) |             \
-	 TAKES(VERSION) | TAKES(BISECT))
+#define TAKES_OUTPUT (TAKES(FORMAT) | TAKES(OUTPUT) | TAKES(QUIET) | TAKES(HELP) | TAKES(VERSION))
+/* Of a command that judges readings, and exits by what it finds. */
+#define TAKES_VERDICT (TAKES_OUTPUT | TAKES(VERBOSE) | TAKES(BISECT))
 #define TAKES_MACHINE                                                                              \
 	(TAKES(CPUS) | TAKES(JOBS) | TAKES(TABLES) | TAKES(CORE) | TAKES(EVENT) | TAKES(LIST))
 #define TAKES_SWEEP (TAKES_MACHINE | TAKES(REQUIRE) | TAKES(RR_VERSION) | TAKES(LABEL))
@@ -64,6 +65,7 @@ struct invocation {
 	unsigned int given; /* a TAKES bit for each option */
 	char **operands;
 	size_t operand_count;
+	char **after_dashes;		     /* the end of argv, if "--" was followed by anything */
 	const char *arguments[OPTION_COUNT]; /* the last that each option was given, or NULL */
 	const struct change *change;	     /* since the baseline, once that is known */
 	enum format format;		     /* of --format */
@@ -93,6 +95,7 @@ struct command {
 	size_t least_operands, most_operands;
 	bool text_or_json;  /* it has no other format */
 	bool reads_reports; /* its operands name them */
+
 	/* STATUS_USAGE comes with an error, or after the command has printed its own. */
 	enum status (*run)(struct invocation *invocation);
 };

@@ -55,7 +55,7 @@ const struct command compare_command = {
 		       "if something got worse.",
 	.example = "pmucheck compare node*.json",
 	.options = TAKES(BASELINE) | TAKES(REQUIRE) | TAKES(STRICT) | TAKES(TABLES) |
-		   TAKES(RR_VERSION) | TAKES_OUTPUT,
+		   TAKES(RR_VERSION) | TAKES_VERDICT,
 	.least_operands = 1,
 	.most_operands = SIZE_MAX,
 	.text_or_json = true,

@@ -246,7 +246,7 @@ const struct command discover_command = {
 		"every encoding known for this vendor. With -o it writes a table for --tables.",
 	.example = "pmucheck discover 0xc0 0x11c4 -o new-core.json",
 	.options = TAKES(CPUS) | TAKES(JOBS) | TAKES(TABLES) | TAKES(CORE) | TAKES(ALL) |
-		   TAKES(LIST) | TAKES(PROBE) | TAKES(SAVE) | TAKES_OUTPUT,
+		   TAKES(LIST) | TAKES(PROBE) | TAKES(SAVE) | TAKES_VERDICT,
 	.most_operands = MAX_LISTED_EVENTS,
 	.text_or_json = true,
 	.run = run_discover,

@@ -98,14 +98,16 @@ bool sweep_events(struct invocation *invocation, struct audit *audit)
 	bool done = true;
 
 	for_each_kind(kind, audit) {
+		uint64_t start = os_now();
+
 		for (size_t i = 0; done && i < kind->event_count; i++) {
 			const struct named_event *named = &kind->events[i].named;
 			BLOCK_ARENA(readings);
 
 			evidence_make_room(&job.evidence);
 			if (i % 16 == 15 && progress_display(invocation))
-				progress_display(invocation)(
-					&(struct progress){ i, kind->event_count, -1, "events" });
+				progress_display(invocation)(&(struct progress){
+					i, kind->event_count, -1, "events", os_now() - start });
 			done = named->problem ||
 			       sweep_event(invocation, kind, &kind->events[i], &job);
 			if (saved)

@@ -24,7 +24,7 @@ const struct command identify_command = {
 		       "would test on it, and lists the other PMUs. It measures nothing, and so "
 		       "needs no permission.",
 	.example = "pmucheck identify --format json",
-	.options = TAKES_MACHINE | TAKES_OUTPUT,
+	.options = (TAKES_MACHINE & ~TAKES(JOBS)) | TAKES_OUTPUT,
 	.text_or_json = true,
 	.run = run_identify,
 };

@@ -172,7 +172,10 @@ const struct option_info options[OPTION_COUNT] = {
 			     .take = take_require },
 	[OPTION_STRICT] = { "strict", NULL,
 			    .help = "pass only if every result is exact or within its bounds" },
-	[OPTION_JOBS] = { "jobs", "N", "measure N CPUs at once", .take = take_jobs, .letter = 'j' },
+	[OPTION_JOBS] = { "jobs", "N",
+			  "measure N CPUs at once; by default 1, or 16 if there are more than "
+			  "eight",
+			  .take = take_jobs, .letter = 'j' },
 	[OPTION_DURATION] = { "duration", "TIME", "how long, such as 30s, 10m or 2h; 1m by default",
 			      .take = take_duration },
 	[OPTION_LOAD] = { "load", NULL, .help = "keep another thread busy on each CPU meanwhile" },
@@ -218,8 +221,11 @@ const struct option_info options[OPTION_COUNT] = {
 			    "write to FILE, in the format of its extension; may be repeated",
 			    .take = take_output, .letter = 'o' },
 	[OPTION_VERBOSE] = { "verbose", NULL,
-			     "also show every note, and every value expected and read",
+			     "also show every note, what was checked, and every value expected and "
+			     "read",
 			     .letter = 'v' },
+	[OPTION_WRONG] = { "wrong", NULL,
+			   .help = "show the readings that are wrong, and no others" },
 	[OPTION_QUIET] = { "quiet", NULL,
 			   "print no text and no progress; files and other formats are still "
 			   "written",

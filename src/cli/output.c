@@ -38,6 +38,7 @@ static const char *written(const struct invocation *invocation, struct output ou
 
 	write(&(struct view){ .out = text_open(&stream),
 			      .verbose = GIVEN(invocation, VERBOSE),
+			      .wrong_only = GIVEN(invocation, WRONG),
 			      .change = invocation->change,
 			      .from_file = invocation->operand_count > 0,
 			      .colour = is_standard(output.path) && host_wants_colour(stdout) },

@@ -25,6 +25,6 @@ const struct command perf_command = {
 		       "check` does: a feature that the machine lacks is no fault.",
 	.example = "pmucheck perf --cpus 0",
 	.options = TAKES_MACHINE | TAKES(REQUIRE) | TAKES(STRICT) | TAKES(LABEL) | TAKES(BASELINE) |
-		   TAKES_OUTPUT,
+		   TAKES_VERDICT | TAKES(WRONG),
 	.run = run_perf,
 };

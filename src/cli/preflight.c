@@ -1,3 +1,6 @@
+#include <stdlib.h>
+#include <string.h>
+
 #include "arch/arch.h"
 #include "cli/command.h"
 #include "os/host.h"
@@ -34,12 +37,34 @@ static void write_answer(const struct view *view, enum format format, const void
 		fprintf(view->out, "%s\n", text_cpu_list(&verdict->rr.cpus));
 }
 
+/* The rr to judge is the one that will run. */
+static void put_rr_first_on_path(const char *program)
+{
+	const char *path = getenv("PATH"), *name = strrchr(program, '/');
+
+	if (text_equal(name, "/rr"))
+		setenv("PATH", textf("%.*s/:%s", (int)(name - program), program, path ? path : ""),
+		       true);
+}
+
 static enum status run_preflight(struct invocation *invocation)
 {
 	struct request *request = &invocation->evidence.request;
 	struct confirmation *confirmation = &invocation->evidence.machine.confirmation;
 	const struct verdict *verdict = &invocation->verdict;
+	char **command = invocation->after_dashes;
+	struct cpuset *chosen = NULL;
 
+	if (command) {
+		if (GIVEN(invocation, FORMAT) && !GIVEN(invocation, OUTPUT)) {
+			error_set(&invocation->error,
+				  "standard output is the command's, so --format needs -o");
+			return STATUS_USAGE;
+		}
+		if (!(chosen = host_choose_cpus_for(command, &invocation->error)))
+			return STATUS_USAGE;
+		put_rr_first_on_path(*command);
+	}
 	request->checks = request->required;
 	for_each_check(check)
 		request->checks |= check_info[check]->bears_on_rr ? CHECK_BIT(check) : 0;
@@ -56,12 +81,15 @@ static enum status run_preflight(struct invocation *invocation)
 	if (!GIVEN(invocation, QUIET) && stream_is_free(invocation, stderr))
 		render_preflight(&(struct view){ .out = stderr,
 						 .verbose = GIVEN(invocation, VERBOSE),
+						 .wrong_only = GIVEN(invocation, WRONG),
 						 .colour = host_wants_colour(stderr) },
 				 verdict);
 	/* The list of CPUs is the answer, which --quiet does not silence. */
 	invocation->given &= ~TAKES(QUIET);
-	if (!deliver(invocation, write_answer, verdict))
+	if ((!command || GIVEN(invocation, OUTPUT)) && !deliver(invocation, write_answer, verdict))
 		return STATUS_USAGE;
+	if (command)
+		*chosen = verdict->rr.cpus;
 	if (ready)
 		return STATUS_PASS;
 	if (!arch_has_rr(invocation->evidence.machine.arch))
@@ -73,11 +101,13 @@ static enum status run_preflight(struct invocation *invocation)
 
 const struct command preflight_command = {
 	.name = "preflight",
+	.operands = "[-- COMMAND...]",
 	.summary = "can rr record here, and on which CPUs?",
-	.description = "Prints the CPUs on which rr can record and exits 0; or prints nothing and "
-		       "exits 1, or 3 if it could not measure. The reasons and their fixes go to "
-		       "standard error.",
-	.example = "cpus=$(pmucheck preflight) && taskset -c \"$cpus\" rr record /bin/true",
-	.options = TAKES_SWEEP | TAKES(CONFIRM) | TAKES_OUTPUT,
+	.description = "Runs COMMAND on the CPUs on which rr can record, and exits with its "
+		       "status. Without a command, it prints those CPUs and exits 0. If there are "
+		       "none, it runs and prints nothing, and exits 1, or 3 if it could not "
+		       "measure. The reasons and their fixes go to standard error.",
+	.example = "pmucheck preflight -- rr record /bin/true",
+	.options = TAKES_SWEEP | TAKES(CONFIRM) | TAKES_VERDICT | TAKES(WRONG),
 	.run = run_preflight,
 };

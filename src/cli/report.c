@@ -47,6 +47,6 @@ const struct command report_command = {
 		"no host or user name. Unless -o names it, it gets a new name in this directory. "
 		"Exits 0 once the file is saved, even if a counter is wrong.",
 	.example = "pmucheck report -o node7.json --label node7",
-	.options = TAKES_SWEEP | TAKES_CHECKS | TAKES_OUTPUT,
+	.options = TAKES_SWEEP | TAKES_CHECKS | TAKES_OUTPUT | TAKES(VERBOSE),
 	.run = run_report,
 };

@@ -19,7 +19,7 @@ const struct command show_command = {
 		       "be - for standard input.",
 	.example = "pmucheck show node7.json --verbose",
 	.options = TAKES(CPUS) | TAKES(REQUIRE) | TAKES(STRICT) | TAKES(TABLES) |
-		   TAKES(RR_VERSION) | TAKES_OUTPUT,
+		   TAKES(RR_VERSION) | TAKES_VERDICT | TAKES(WRONG),
 	.least_operands = 1,
 	.most_operands = 1,
 	.reads_reports = true,

@@ -55,6 +55,6 @@ const struct command soak_command = {
 		       "Ctrl-C or a hang-up ends it early, with the results so far.",
 	.example = "pmucheck soak --duration 10m --load -o soak.json",
 	.options = TAKES_SWEEP | TAKES_CHECKS | TAKES(DURATION) | TAKES(LOAD) | TAKES(SEED) |
-		   TAKES_OUTPUT,
+		   TAKES_VERDICT | TAKES(WRONG),
 	.run = run_soak,
 };

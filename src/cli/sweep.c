@@ -8,32 +8,45 @@
 #include "os/host.h"
 
 #define PIPE_PROGRESS_SECONDS 60
+#define MOST_CPUS_IN_TURN 8
+/* Few enough that a container with a small share of a large machine keeps its deadlines. */
+#define USUAL_JOBS 16
 /* `rr --version` takes milliseconds. Only where the answer is the point is a slow one awaited. */
 #define SWEEP_WAITS_FOR_RR_MS 2000
 #define PREFLIGHT_WAITS_FOR_RR_MS 10000
 
 static bool progress_shown;
 
+static const char *duration_words(int64_t seconds)
+{
+	return textf("%" PRId64 ":%02d:%02d", seconds / 3600, (int)(seconds / 60 % 60),
+		     (int)(seconds % 60));
+}
+
 /* On a terminal, one line that is rewritten; in a log, a line for each minute of a soak. */
 static void show_progress(const struct progress *progress)
 {
 	static int64_t logged = -1;
+	BLOCK_ARENA(scratch);
 	int64_t left = progress->soak_seconds_left;
 	bool terminal = host_is_terminal(stderr);
+	double done = (double)progress->done / (double)progress->count,
+	       seconds = (double)progress->nanoseconds / 1e9;
 
 	if (!terminal && (left <= 0 || (logged >= 0 && logged - left < PIPE_PROGRESS_SECONDS)))
 		return;
 	logged = left;
 	progress_shown = terminal;
 	if (left < 0)
-		fprintf(stderr, "\rpmucheck: %zu of %zu %s done\033[K", progress->done,
-			progress->count, progress->of);
+		fprintf(stderr, "\rpmucheck: %d%% of the %s done%s\033[K", (int)(100 * done),
+			progress->of,
+			done > 0 ? textf(", about %s left",
+					 duration_words((int64_t)(seconds / done - seconds) + 1))
+				 : "");
 	else
-		fprintf(stderr,
-			"%spmucheck: soaking %zu CPU%s, %" PRId64
-			":%02d:%02d left; Ctrl-C ends it early%s",
-			terminal ? "\r" : "", progress->count, plural(progress->count), left / 3600,
-			(int)(left / 60 % 60), (int)(left % 60), terminal ? "\033[K" : "\n");
+		fprintf(stderr, "%spmucheck: soaking %zu CPU%s, %s left; Ctrl-C ends it early%s",
+			terminal ? "\r" : "", progress->count, plural(progress->count),
+			duration_words(left), terminal ? "\033[K" : "\n");
 }
 
 progress_function *progress_display(const struct invocation *invocation)
@@ -112,14 +125,20 @@ static bool check_override_pmus(struct invocation *invocation)
 	return true;
 }
 
-/* Where each CPU also counts the others' instructions, our own jobs would spoil most windows. */
-static void limit_jobs(struct evidence *evidence)
+static void settle_jobs(struct evidence *evidence)
 {
 	const struct machine *machine = &evidence->machine;
+	struct request *request = &evidence->request;
 
+	if (!request->jobs)
+		request->jobs = request->checks && cpuset_count(&request->cpus) > MOST_CPUS_IN_TURN
+					? USUAL_JOBS
+					: 1;
+	/* Where each CPU also counts the others' instructions, our own jobs would spoil most
+	 * windows. */
 	for_each_pmu(pmu, machine)
 		if (pmu_shares_instruction_clock(machine, pmu))
-			evidence->request.jobs = 1;
+			request->jobs = 1;
 }
 
 static const char *now_in_utc(void)
@@ -156,11 +175,12 @@ bool measure_machine(struct invocation *invocation)
 		machine_find_environment(&evidence->machine);
 	}
 	evidence_make_room(evidence);
-	limit_jobs(evidence);
+
 	invocation->tables = evidence_load_tables(evidence, &invocation->error);
 	bool ready = invocation->tables && choose_cpus(invocation) &&
 		     check_override_pmus(invocation) && resolve_event_names(invocation);
 
+	settle_jobs(evidence);
 	if (ready && opens_events)
 		await_first_open(evidence, invocation->tables);
 	if (opens_events)

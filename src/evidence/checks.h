@@ -78,9 +78,9 @@ struct check_info {
 	const char *summary;
 	enum level level;
 	bool bears_on_rr;
-	bool uses_other_cpus; /* so it runs after the parallel jobs */
-	uint32_t roles;	      /* a ROLE_BIT for each role whose events can have a cell */
-	bool one_counter;     /* which a difference of two events is not */
+	bool runs_alone;  /* other jobs would disturb it, or it them; so it comes after them */
+	uint32_t roles;	  /* a ROLE_BIT for each role whose events can have a cell */
+	bool one_counter; /* which a difference of two events is not */
 	/* Does an event get a cell? NULL accepts the usual choice. */
 	bool (*has_cell)(const struct cell_choice *choice);
 	/* Takes the readings of all its cells on one CPU, and knows nothing of verdicts. */

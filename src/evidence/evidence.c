@@ -6,6 +6,7 @@ void evidence_make_room(struct evidence *evidence)
 {
 	NEW_ARRAY(evidence->records, evidence->machine.cpu_count);
 	NEW_ARRAY(evidence->plans, evidence->machine.cpu_count);
+	NEW_ARRAY(evidence->times, evidence->machine.cpu_count);
 }
 
 struct record *evidence_record(const struct evidence *evidence, const struct cpu *cpu)
@@ -16,6 +17,11 @@ struct record *evidence_record(const struct evidence *evidence, const struct cpu
 struct plan *evidence_plan(const struct evidence *evidence, const struct cpu *cpu)
 {
 	return &evidence->plans[cpu - evidence->machine.cpus];
+}
+
+int64_t *evidence_times(const struct evidence *evidence, const struct cpu *cpu)
+{
+	return evidence->times[cpu - evidence->machine.cpus];
 }
 
 const struct tables *evidence_load_tables(const struct evidence *evidence, struct error *error)

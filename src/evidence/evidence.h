@@ -36,9 +36,10 @@ struct evidence {
 	/* One of each for each of machine.cpus. */
 	struct plan *plans;
 	struct record *records;
-	uint32_t later_checks; /* that the release which measured did not have yet */
-	json_t *as_saved;      /* of an older report: the fields that were migrated, unchanged */
-	json_t *discovery;     /* what `discover` added to the report; or NULL */
+	int64_t (*times)[CHECK_TOTAL]; /* the microseconds that each check took; 0 if not known */
+	uint32_t later_checks;	       /* that the release which measured did not have yet */
+	json_t *as_saved;  /* of an older report: the fields that were migrated, unchanged */
+	json_t *discovery; /* what `discover` added to the report; or NULL */
 	int64_t soaked_ms;
 };
 
@@ -46,6 +47,8 @@ struct evidence {
 void evidence_make_room(struct evidence *evidence);
 struct record *evidence_record(const struct evidence *evidence, const struct cpu *cpu);
 struct plan *evidence_plan(const struct evidence *evidence, const struct cpu *cpu);
+
+int64_t *evidence_times(const struct evidence *evidence, const struct cpu *cpu);
 
 /* The embedded tables with the request's laid over them, checked against the request; or NULL. */
 const struct tables *evidence_load_tables(const struct evidence *evidence, struct error *error);

@@ -1,6 +1,46 @@
 /* The outer shape of a report. */
 #include "evidence/parts.h"
 
+/* For each check, an entry for each selected CPU. */
+static json_t *write_times(const struct evidence *evidence)
+{
+	json_t *times = json_object();
+
+	for_each_check(check) {
+		json_t *each = json_array();
+		bool any = false;
+
+		cpuset_for_each(cpu, &evidence->request.cpus) {
+			int64_t time = evidence_times(evidence,
+						      machine_cpu(&evidence->machine, cpu))[check];
+
+			any |= time;
+			json_array_append_new(each, json_integer(time));
+		}
+		if (any)
+			json_object_set(times, check_names[check], each);
+		json_decref(each);
+	}
+	return times;
+}
+
+static void read_times(struct field times, struct evidence *evidence)
+{
+	for_each_check(check) {
+		int cpu = -1;
+
+		if (!field_given(field_of(&times, check_names[check])))
+			continue;
+		struct field each = field_of(&times, check_names[check]);
+
+		for_each_field(time, each, (size_t)cpuset_count(&evidence->request.cpus)) {
+			cpu = cpuset_next(&evidence->request.cpus, cpu);
+			evidence_times(evidence, machine_cpu(&evidence->machine, cpu))[check] =
+				field_integer(time, 0, MAX_TIMES);
+		}
+	}
+}
+
 void evidence_write(const struct evidence *evidence, json_t *report)
 {
 	const json_t *older = evidence->as_saved;
@@ -13,6 +53,7 @@ void evidence_write(const struct evidence *evidence, json_t *report)
 		{ "batches", older ? NULL : batches_write(evidence->catalogue) },
 		{ "plan",
 		  older ? json_incref(json_object_get(older, "plan")) : plans_write(evidence) },
+		{ "microseconds", older ? NULL : write_times(evidence) },
 		{ "soaked_ms", json_integer(evidence->soaked_ms) },
 		{ "evidence", older ? json_incref(json_object_get(older, "evidence"))
 				    : records_write(evidence) },
@@ -61,6 +102,8 @@ bool evidence_read(struct evidence *evidence, const char *bytes, size_t size, st
 	if (field_given(field_of(&root, "plan")))
 		plans_read(field_of(&root, "plan"), evidence);
 	records_read(field_of(&root, "evidence"), evidence, size);
+	if (!error_is_set(error))
+		read_times(field_of(&root, "microseconds"), evidence);
 	if (evidence->as_saved && !error_is_set(error))
 		migrate_finish(evidence, root.json);
 	json_decref(root.json);

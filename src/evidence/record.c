@@ -1,9 +1,19 @@
 #include "evidence/record.h"
 
+#include <stdlib.h>
+
 void record_add(struct record *record, const struct series *series)
 {
 	record->series = grow(record->series, record->count, sizeof(*series));
 	record->series[record->count++] = *series;
+}
+
+void record_clear(struct record *record)
+{
+	for_each_series(series, record)
+		free(series->bins);
+	free(record->series);
+	*record = (struct record){ 0 };
 }
 
 static int compare_series(const void *a, const void *b)

@@ -13,6 +13,8 @@ struct record {
 
 /* Takes over the series and its bins. */
 void record_add(struct record *record, const struct series *series);
+/* Empties one that is being measured. */
+void record_clear(struct record *record);
 /* Into the order of series_compare. A record is sorted once its CPU has been measured. */
 void record_sort(struct record *record);
 /* Sorts a record that was measured, and hands it to the current arena. */

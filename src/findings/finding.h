@@ -54,6 +54,17 @@ static inline bool finding_is_minor(const struct finding *finding)
 	return finding->cause->severity == SEVERITY_NOTE && !finding->blocks_rr;
 }
 
+static inline bool finding_is_cured_by_upgrade(const struct finding *finding)
+{
+	return conditions_hold(finding->conditions, "upgrade");
+}
+
+/* A minor note, of something that healthy machines have. */
+static inline bool finding_is_normal(const struct finding *finding)
+{
+	return finding_is_minor(finding) && finding->cause->normal;
+}
+
 /* Adds a CPU's drafts. Those with the same cause, PMU and headline become one finding. */
 void findings_merge(struct findings *findings, struct drafts *drafts);
 /* Faults, then what is blocked, then notes that stop rr, then the other notes. */

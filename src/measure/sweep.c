@@ -1,5 +1,6 @@
 #include "measure/sweep.h"
 
+#include <errno.h>
 #include <linux/perf_event.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -24,7 +25,11 @@ struct sweep {
 	cpu_visitor *visit;
 	void *context;
 	uint32_t checks; /* of the current phase */
-	atomic_size_t next, done;
+	atomic_size_t next;
+	/* Of the checks on all CPUs. One that runs alone counts as many as there are jobs. */
+	atomic_size_t steps_done;
+	size_t steps, step_size;
+	uint64_t start;
 	uint64_t soak_start;
 	_Atomic uint64_t soaked; /* the most nanoseconds that any job has soaked for */
 	bool soaking;
@@ -55,7 +60,7 @@ static void record_plan(const struct cpu_run *run, struct plan *plan)
 
 static void check_cpu(struct cpu_run *run, void *context)
 {
-	const struct sweep *sweep = context;
+	struct sweep *sweep = context;
 	struct plan *plan = evidence_plan(run->evidence, run->cpu);
 
 	cpu_run_plan(run);
@@ -65,7 +70,12 @@ static void check_cpu(struct cpu_run *run, void *context)
 		    sweep->at_start.environment.survey.killed || cpu_run_is_over(run) ||
 		    host_interrupted())
 			continue;
+		uint64_t start = os_now();
+
 		check_info[run->check]->measure(run);
+		evidence_times(run->evidence, run->cpu)[run->check] =
+			(int64_t)((os_now() - start) / 1000);
+		sweep->steps_done += sweep->step_size;
 		/* One more series was due than it made. */
 		plan->series[run->check] = cpu_run_is_over(run);
 	}
@@ -80,7 +90,7 @@ static void visit_cpus(void *context)
 	struct sweep *sweep = context;
 	struct cpu_run run = { .check = CHECK_NONE };
 
-	for (size_t i; (i = sweep->next++) < sweep->count; sweep->done++) {
+	for (size_t i; (i = sweep->next++) < sweep->count;) {
 		begin_run(&run, sweep, i);
 		if (sweep->visit)
 			sweep->visit(&run, sweep->context);
@@ -146,8 +156,11 @@ static void tick(void *context)
 	int64_t elapsed = (int64_t)((os_now() - sweep->soak_start) / NS_PER_MS);
 	int64_t left = howmany(MAX(sweep->evidence->request.soak_ms - elapsed, 0), 1000);
 
-	sweep->show_progress(&(struct progress){ MIN(sweep->done, sweep->count), sweep->count,
-						 sweep->soaking ? left : -1, "CPUs" });
+	sweep->show_progress(
+		sweep->soaking
+			? &(struct progress){ .count = sweep->count, .soak_seconds_left = left }
+			: &(struct progress){ sweep->steps_done, MAX(sweep->steps, 1), -1, "checks",
+					      os_now() - sweep->start });
 }
 
 static bool run_phase(struct sweep *sweep, void (*work)(void *), size_t jobs, struct error *error)
@@ -169,30 +182,92 @@ static void choose_jobs(struct sweep *sweep, const struct cpuset *cpus)
 	sweep->jobs = MAX(MIN(MIN((size_t)sweep->evidence->request.jobs, sweep->count), room), 1);
 }
 
+/* SMT siblings share predictors and slots, and on some cores spoil each other's counts. */
+static size_t thread_in_core(const struct cpu *cpu)
+{
+	struct cpuset siblings = smt_siblings(cpu);
+	size_t below = 0;
+
+	cpuset_for_each(other, &siblings)
+		below += other < cpu->number;
+	return below;
+}
+
+/* Each round has one thread of each core. */
+static bool run_side_by_side(struct sweep *sweep, struct error *error)
+{
+	struct cpu **all = sweep->cpus;
+	size_t count = sweep->count, done = 0;
+	bool started = true;
+
+	NEW_ARRAY(sweep->cpus, count);
+	for (size_t thread = 0; started && done < count; thread++, done += sweep->count) {
+		sweep->count = 0;
+		for_each_in(cpu, all, count)
+			if (sweep->jobs == 1 || thread_in_core(*cpu) == thread)
+				sweep->cpus[sweep->count++] = *cpu;
+		started = !sweep->count ||
+			  run_phase(sweep, visit_cpus, MIN(sweep->jobs, sweep->count), error);
+	}
+	sweep->cpus = all;
+	sweep->count = count;
+	return started;
+}
+
 bool on_each_cpu(const struct cpuset *cpus, cpu_visitor *visit, void *context,
 		 struct evidence *evidence, struct error *error)
 {
 	struct sweep sweep = { .evidence = evidence, .visit = visit, .context = context };
 
 	choose_jobs(&sweep, cpus);
-	return run_phase(&sweep, visit_cpus, sweep.jobs, error);
+	return run_side_by_side(&sweep, error);
+}
+
+/* Jobs may have used up the processes or the memory that one alone would have had. */
+static bool ran_short(const struct record *record)
+{
+	for_each_series(series, record)
+		if ((series->halt == HALT_ERROR || series->halt == HALT_OPEN) &&
+		    (series->error == EAGAIN || series->error == ENOMEM))
+			return true;
+	return false;
+}
+
+static void check_again_if_short(struct cpu_run *run, void *context)
+{
+	if (!ran_short(run->record))
+		return;
+	record_clear(run->record);
+	check_cpu(run, context);
 }
 
 static bool run_phases(struct sweep *sweep, struct error *error)
 {
 	const struct request *request = &sweep->evidence->request;
-
 	uint32_t later = 0;
 
 	for_each_check(check)
-		later |=
-			check_info[check]->uses_other_cpus ? request->checks & CHECK_BIT(check) : 0;
+		later |= check_info[check]->runs_alone ? request->checks & CHECK_BIT(check) : 0;
 	sweep->checks = request->checks & ~later & ~CHECK_BIT(CHECK_SOAK);
-
+	sweep->start = os_now();
+	sweep->step_size = 1;
+	sweep->steps = sweep->count * ((size_t)__builtin_popcount(sweep->checks) +
+				       sweep->jobs * (size_t)__builtin_popcount(later));
 	sweep->visit = sweep->checks ? check_cpu : NULL;
-	if (!run_phase(sweep, visit_cpus, sweep->jobs, error))
+	if (!run_side_by_side(sweep, error))
 		return false;
+
+	bool any_short = false;
+
+	for_each_in(cpu, sweep->cpus, sweep->jobs > 1 ? sweep->count : 0)
+		any_short |= ran_short(evidence_record(sweep->evidence, *cpu));
+	sweep->step_size = 0;
+	sweep->visit = check_again_if_short;
+	if (any_short && !run_phase(sweep, visit_cpus, 1, error))
+		return false;
+	sweep->visit = check_cpu;
 	sweep->checks = later;
+	sweep->step_size = sweep->jobs;
 	if (later && !run_phase(sweep, visit_cpus, 1, error))
 		return false;
 	sweep->soak_start = os_now();

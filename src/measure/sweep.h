@@ -8,7 +8,8 @@
 struct progress {
 	size_t done, count;
 	int64_t soak_seconds_left; /* -1 until a soak begins */
-	const char *of;		   /* "CPUs" */
+	const char *of;		   /* "checks" */
+	uint64_t nanoseconds;	   /* that the work has taken so far */
 };
 
 typedef void progress_function(const struct progress *progress);

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "base/cpuset.h"
 #include "base/status.h"
 
 #define MAX_FILE_SIZE (64 << 20)
@@ -47,6 +48,13 @@ bool host_interrupted(void);
 void host_die_if_interrupted(void);
 /* Those of them that are not ignored, to be blocked. */
 void host_ending_signals(sigset_t *set);
+
+/*
+ * Returns only in a child, which fills in the set and exits; or NULL, with an error. If the child's
+ * status is 0, the command takes this process's place on those CPUs, with its limits and signals as
+ * they were. Otherwise this process exits as the child did.
+ */
+struct cpuset *host_choose_cpus_for(char *const *command, struct error *error);
 
 struct host_workers {
 	size_t count;

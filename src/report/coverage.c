@@ -160,8 +160,10 @@ static const char *interrupts_words(const struct verdict *verdict)
 			verdict->outcome == OUTCOME_PASS ? "Each" : "On the CPUs that passed, each",
 			measured ? textf("added about %.1f", own->per_interrupt) : "can add",
 			role_info(ticks->event->role)->words,
-			verdict->results.kind_count > 1 ? "`pmucheck identify` gives the encodings"
-							: encoding_text(ticks->event->encoding));
+			textf("%s%s", encoding_text(ticks->event->encoding),
+			      verdict->results.kind_count > 1
+				      ? textf(" on %s", grid_core_name(grid))
+				      : ""));
 	}
 	return "";
 }

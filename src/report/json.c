@@ -164,7 +164,7 @@ json_t *json_findings(const struct verdict *verdict)
 	return array;
 }
 
-static json_t *json_rr(const struct verdict *verdict)
+json_t *json_rr(const struct verdict *verdict)
 {
 	struct lines blockers = summary_blockers(verdict);
 
@@ -175,6 +175,16 @@ static json_t *json_rr(const struct verdict *verdict)
 			   { "blockers", json_strings(blockers.items, blockers.count) });
 }
 
+json_t *json_baseline(const struct view *view)
+{
+	const struct regressions *since = view->change ? &view->change->regressions : NULL;
+
+	return since ? JSON_OBJECT({ "worse", json_boolean(*since->worse != '\0') },
+				   { "why", json_string(since->worse) },
+				   { "known", json_string(since->known) })
+		     : NULL;
+}
+
 void render_json(const struct view *view, const struct verdict *verdict)
 {
 	json_t *report = JSON_OBJECT(
@@ -182,16 +192,9 @@ void render_json(const struct view *view, const struct verdict *verdict)
 		{ "version", json_integer(REPORT_VERSION) },
 		{ "verdict", json_string(outcome_names[verdict->outcome]) },
 		{ "pmus", json_pmus(verdict, true) }, { "cpus", json_cpus(verdict, true) },
-		{ "findings", json_findings(verdict) }, { "rr", json_rr(verdict) });
+		{ "findings", json_findings(verdict) }, { "rr", json_rr(verdict) },
+		{ "baseline", json_baseline(view) });
 
-	if (view->change) {
-		const struct regressions *since = &view->change->regressions;
-
-		json_object_set_new(report, "baseline",
-				    JSON_OBJECT({ "worse", json_boolean(*since->worse != '\0') },
-						{ "why", json_string(since->worse) },
-						{ "known", json_string(since->known) }));
-	}
 	evidence_write(verdict->evidence, report);
 	print_json(view->out, report);
 }

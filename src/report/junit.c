@@ -30,6 +30,20 @@ static const struct finding *reason_for(const struct verdict *verdict, int cpu, 
 	return reason;
 }
 
+/* The baseline is part of `count`, and else of the verdict. */
+static double seconds_of(const struct verdict *verdict, const struct grid *grid, enum check check)
+{
+	const int64_t *times = evidence_times(verdict->evidence, grid->cpu);
+	enum check with_baseline =
+		runs_check(&verdict->evidence->request, CHECK_COUNT) ? CHECK_COUNT : CHECK_NONE;
+
+	if (check == CHECK_SOAK)
+		return (double)verdict->evidence->soaked_ms / 1e3;
+	return (double)((check == CHECK_NONE ? 0 : times[check]) +
+			(check == with_baseline ? times[CHECK_BASELINE] : 0)) /
+	       1e6;
+}
+
 /* Returns the outcome that the case counts as. */
 static enum outcome print_case(const struct view *view, const struct verdict *verdict,
 			       const struct grid *grid, enum check check)
@@ -43,8 +57,9 @@ static enum outcome print_case(const struct view *view, const struct verdict *ve
 	const char *caveat = check == CHECK_NONE ? "" : check_caveat(grid, check);
 	FILE *out = view->out;
 
-	fprintf(out, "  <testcase classname=\"pmucheck.cpu%d\" name=\"%s\"", grid->cpu->number,
-		check == CHECK_NONE ? "verdict" : check_names[check]);
+	fprintf(out, "  <testcase classname=\"pmucheck.cpu%d\" name=\"%s\" time=\"%.6f\"",
+		grid->cpu->number, check == CHECK_NONE ? "verdict" : check_names[check],
+		seconds_of(verdict, grid, check));
 	if (outcome == OUTCOME_PASS && *caveat)
 		fprintf(out, "><system-out>pass%s</system-out></testcase>\n", caveat);
 	else if (outcome == OUTCOME_PASS)
@@ -84,14 +99,17 @@ static enum outcome print_baseline_case(FILE *out, const char *worse)
 void render_junit(const struct view *view, const struct verdict *verdict)
 {
 	size_t counts[OUTCOME_COUNT] = { 0 }, total = 0;
+	double seconds = 0;
 	struct text_stream cases;
 	struct view of_cases = *view;
 
 	of_cases.out = text_open(&cases);
 	for_each_grid(grid, verdict)
 		for (enum check check = 0; check != CHECK_NONE + 1; check++)
-			if (check == CHECK_NONE || check_is_listed(verdict, check))
+			if (check == CHECK_NONE || check_is_listed(verdict, check)) {
 				counts[print_case(&of_cases, verdict, grid, check)]++;
+				seconds += seconds_of(verdict, grid, check);
+			}
 	if (view->change)
 		counts[print_baseline_case(cases.file, view->change->regressions.worse)]++;
 	for (size_t i = 0; i < OUTCOME_COUNT; i++)
@@ -100,10 +118,11 @@ void render_junit(const struct view *view, const struct verdict *verdict)
 	      view->out);
 	print_escaped(view->out, text_join(verdict->evidence->label, ": ", "pmucheck"));
 	fprintf(view->out,
-		"\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n%s  "
+		"\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" "
+		"time=\"%.6f\">\n%s  "
 		"<system-out>",
 		total, counts[OUTCOME_FAIL], counts[OUTCOME_UNMEASURED], counts[OUTCOME_SKIPPED],
-		text_close(&cases));
+		seconds, text_close(&cases));
 	print_escaped(view->out, plain_text(view, verdict));
 	fputs("</system-out>\n </testsuite>\n</testsuites>\n", view->out);
 }

@@ -55,6 +55,9 @@ static void print_machine(const struct view *view, const struct verdict *verdict
 		evidence->label ? markdown_code(evidence->label) : "", summary_caveat(verdict),
 		view->change ? "; against the baseline: " : "",
 		view->change ? change_word(view->change) : "");
+	fprintf(view->out, "%s%s%s\n\n", answer_counters(verdict),
+		evidence->request.for_perf ? "" : " ",
+		evidence->request.for_perf ? "" : summary_rr(verdict));
 	summary_header(verdict, markdown_code, lines);
 	for (size_t i = 0; i < HEADER_LINES; i++)
 		fprintf(view->out, "- %s: %s\n", lines[i].title, lines[i].text);
@@ -95,7 +98,9 @@ static const char *findings_text(const struct view *view, const struct verdict *
 		print_finding(
 			&plain, finding,
 			brief ? DEPTH_TITLE
-			      : MIN(excerpt.depth, depth_below(i ? finding - 1 : NULL, finding)));
+			      : MIN(excerpt.depth,
+				    depth_above(finding,
+						i + 1 < excerpt.detailed ? finding + 1 : NULL)));
 	}
 	if (excerpt.count < verdict->findings.count)
 		fprintf(plain.out, "... and %zu more: see `pmucheck show`\n",
@@ -178,7 +183,7 @@ void render_markdown(const struct view *view, const struct verdict *verdict)
 	print_items(view->out, summary_coverage(verdict));
 	if (verdict->evidence->request.for_perf)
 		return;
-	print_items(view->out, summary_rr(verdict));
+
 	if (verdict->outcome != OUTCOME_PASS || !summary_is_exact(verdict) ||
 	    !arch_has_rr(verdict->evidence->machine.arch))
 		return;

@@ -1,11 +1,15 @@
 /* The reasons that go with `preflight`'s list of CPUs. */
 #include "report/summary.h"
 
-/* Settings with which this rr runs, but not always reliably. */
-static bool is_warning(const struct finding *finding)
+/* What stops rr, and the settings with which it runs, but not always reliably. */
+static bool is_shown(const struct view *view, const struct verdict *verdict,
+		     const struct finding *finding)
 {
-	return finding->cause->blocks_rr == RR_IF_REFUSED ||
-	       finding->cause->blocks_rr == RR_WARNS || finding->cause->severity == SEVERITY_FAULT;
+	(void)verdict;
+	return finding->cause->code != CAUSE_RR_ARCHITECTURE &&
+	       (view->verbose || finding->blocks_rr || finding->cause->blocks_rr == RR_IF_REFUSED ||
+		finding->cause->blocks_rr == RR_WARNS ||
+		finding->cause->severity == SEVERITY_FAULT);
 }
 
 /* Only here, for the person at the terminal: it may name their files or their host. */
@@ -18,16 +22,11 @@ static void print_rr_words(const struct view *view, const struct os_rr_run *run)
 void render_preflight(const struct view *view, const struct verdict *verdict)
 {
 	const struct confirmation *confirmation = &verdict->evidence->machine.confirmation;
-	const struct finding *above = NULL;
 
-	for_each_finding(finding, &verdict->findings) {
-		if (finding->cause->code != CAUSE_RR_ARCHITECTURE &&
-		    (finding->blocks_rr || is_warning(finding) || view->verbose)) {
-			print_finding(view, finding, depth_below(above, finding));
-			above = finding;
-			fputc('\n', view->out);
-		}
-	}
+	print_wrapped(view->out, "", summary_rr(verdict));
+	if (!cpuset_count(&verdict->rr.cpus))
+		print_next(view, verdict);
+	print_findings(view, verdict, is_shown);
 	print_rr_words(view, &verdict->evidence->machine.environment.survey.rr_query);
 	for (size_t i = 0; i < confirmation->count; i++) {
 		print_rr_words(view, &confirmation->trials[i].run);
@@ -38,5 +37,6 @@ void render_preflight(const struct view *view, const struct verdict *verdict)
 	if (summary_other_cpus(verdict, false))
 		PRINT_WRAPPED(view->out, "", "Not checked: %s.",
 			      summary_other_cpus(verdict, false));
-	print_wrapped(view->out, "", summary_rr(verdict));
+	if (view->wrong_only)
+		print_readings(view, verdict);
 }

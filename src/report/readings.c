@@ -5,7 +5,7 @@
 
 static void print_experiment(FILE *out, const struct series *series)
 {
-	fprintf(out, "  %s", trial_info[series->trial].name);
+	fputs(trial_info[series->trial].name, out);
 	for_each_condition(condition, series->conditions & ~trial_info[series->trial].implies)
 		fprintf(out, "+%s", condition_info[condition].name);
 	if (series->role < ROLE_COUNT || series->encoding.config)
@@ -43,30 +43,46 @@ static void print_result(FILE *out, const struct series *series, const struct ju
 	fputc('\n', out);
 }
 
+static bool is_wrong(const struct grid *grid, const struct series *series)
+{
+	for_each_cell(cell, grid)
+		for_each_draft_of(draft, cell)
+			if (draft->result == RESULT_WRONG && draft->series == series)
+				return true;
+	return grid->judged[series - grid->record->series].wrong;
+}
+
 void print_readings(const struct view *view, const struct verdict *verdict)
 {
-	print_wrapped(
+	PRINT_WRAPPED(
 		view->out, "",
-		"Each heading below is a CPU, a check and an event. Each line is how the windows "
+		"\nEach heading below is a CPU, a check and an event. Each line is how the windows "
 		"were taken, the encoding, and the probe with its iterations; then what was "
 		"expected, and each reading with how often it came. An expected count includes the "
 		"few instructions around the loop. \"baseline\" is the first windows of each "
-		"event, "
-		"which all checks build on.\n");
+		"event, which all checks build on. %s\n",
+		view->wrong_only ? "Only the wrong ones are shown."
+				 : "--wrong shows only those marked WRONG.");
 	for_each_grid(grid, verdict) {
 		BLOCK_ARENA(scratch);
-		const struct record *record = grid->record;
+		const struct series *above = NULL;
 
-		for_each_series(series, record) {
-			if (series == record->series || series->check != series[-1].check ||
-			    series->role != series[-1].role)
+		for_each_series(series, grid->record) {
+			bool wrong =
+				verdict_of(verdict, grid) == OUTCOME_FAIL && is_wrong(grid, series);
+
+			if (view->wrong_only && !wrong)
+				continue;
+			if (!above || series->check != above->check || series->role != above->role)
 				fprintf(view->out, "CPU %d, %s%s%s\n", grid->cpu->number,
 					check_names[series->check],
 					series->role < ROLE_COUNT ? ", " : "",
 					series->role < ROLE_COUNT ? role_names[series->role] : "");
+			above = series;
+			fputs(wrong ? "  WRONG " : "  ", view->out);
 			print_experiment(view->out, series);
-			print_result(view->out, series, &grid->judged[series - record->series]);
+			print_result(view->out, series,
+				     &grid->judged[series - grid->record->series]);
 		}
 	}
-	fputc('\n', view->out);
 }

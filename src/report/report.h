@@ -10,11 +10,13 @@
 	X(json, ".json")                                                                           \
 	X(markdown, ".md")                                                                         \
 	X(tap, ".tap")                                                                             \
-	X(junit, ".xml")
+	X(junit, ".xml")                                                                           \
+	X(verdict, ".verdict")
 
 struct view {
 	FILE *out;
 	bool verbose, colour;
+	bool wrong_only;	     /* show the readings that are wrong, and no others */
 	const struct change *change; /* since --baseline; or NULL */
 	bool from_file; /* the reader is not at the machine, so the text describes it */
 };

@@ -72,7 +72,7 @@ static const char *event_word(const struct grid *grid, const struct event *event
 		       : result_word(result);
 }
 
-/* The worst of the events without a column, unless all of them are right. */
+/* The worst of the events without a column. */
 static const char *others_word(const struct grid *grid)
 {
 	enum result worst = RESULT_NOT_APPLICABLE;
@@ -84,9 +84,7 @@ static const char *others_word(const struct grid *grid)
 		    result != RESULT_UNMEASURED)
 			worst = MAX(worst, result);
 	}
-	return worst == RESULT_WRONG	      ? "wrong"
-	       : worst > RESULT_WITHIN_BOUNDS ? result_word(worst)
-					      : nothing;
+	return worst == RESULT_WRONG ? "wrong" : result_word(worst);
 }
 
 static void note_overflows(struct row *row, const struct grid *grid)
@@ -156,12 +154,20 @@ static void add_row(struct table *table, struct row *row)
 	table_add(table, row->words);
 }
 
+/* The further events get their column only if one of them is not simply right. */
+static bool says_nothing(size_t column, const char *word)
+{
+	return word == nothing ||
+	       (column == COLUMN_OTHERS &&
+		(word == result_word(RESULT_EXACT) || word == result_word(RESULT_WITHIN_BOUNDS)));
+}
+
 static void drop_empty_columns(struct table *table)
 {
 	for (size_t column = COLUMN_OVERFLOW; column >= COLUMN_INSTRUCTIONS; column--) {
 		size_t row = 1;
 
-		while (row < table->count && table->rows[row][column] == nothing)
+		while (row < table->count && says_nothing(column, table->rows[row][column]))
 			row++;
 		if (row == table->count)
 			table_drop_column(table, column);

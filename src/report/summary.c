@@ -39,19 +39,33 @@ static struct roles roles_of_passed(const struct verdict *verdict)
 }
 
 /* Each role is listed once, under the worst result that any of its events had. */
-static const char *roles_with(const struct roles *roles, enum result wanted)
+static uint32_t role_bits(const struct roles *roles, enum result wanted)
 {
-	const char *list = "";
+	uint32_t bits = 0;
 
 	for_each_role(role) {
 		enum result worst = RESULT_COUNT - 1;
 
 		while (worst && !roles->had[role][worst])
 			worst--;
-		if (worst == wanted)
-			list = text_join(list, ", ", role_names[role]);
+		bits |= worst == wanted ? ROLE_BIT(role) : 0;
 	}
-	return list;
+	return bits;
+}
+
+static const char *roles_with(const struct roles *roles, enum result wanted)
+{
+	return text_list(role_names, ROLE_COUNT, role_bits(roles, wanted));
+}
+
+/* The baseline's one probe is too little to call an event exact. */
+uint32_t summary_exact_roles(const struct verdict *verdict)
+{
+	struct roles roles = roles_of_passed(verdict);
+
+	return runs_check(&verdict->evidence->request, CHECK_COUNT)
+		       ? role_bits(&roles, RESULT_EXACT)
+		       : 0;
 }
 
 bool summary_is_exact(const struct verdict *verdict)
@@ -72,14 +86,19 @@ static bool is_whole_level(const struct evidence *evidence)
 		 ~evidence->later_checks);
 }
 
-/* Checks that were left out, or that need a feature which some CPU lacks; or NULL. */
+const char *summary_level(const struct verdict *verdict)
+{
+	return is_whole_level(verdict->evidence)
+		       ? textf("%s level", level_names[verdict->evidence->request.level])
+		       : "selected checks";
+}
+
+/* Checks that need a feature which some CPU lacks; or NULL. */
 static const char *omission_words(const struct verdict *verdict)
 {
 	const struct request *request = &verdict->evidence->request;
 	const char *list = NULL;
 
-	if (!is_whole_level(verdict->evidence))
-		return "only selected checks ran";
 	for_each_check(check) {
 		bool lacking = false;
 
@@ -152,10 +171,8 @@ static const char *effort_words(const struct verdict *verdict)
 		if (verdict_of(verdict, grid) != OUTCOME_UNMEASURED)
 			fewest = MIN(fewest, windows);
 	}
-	return textf("%s%s %s, at least %" PRId64 " windows each",
-		     request->strict ? "strict, " : "",
-		     is_whole_level(verdict->evidence) ? level_names[request->level] : "selected",
-		     is_whole_level(verdict->evidence) ? "level" : "checks", fewest);
+	return textf("%s%s, at least %" PRId64 " windows each", request->strict ? "strict, " : "",
+		     summary_level(verdict), fewest);
 }
 
 const char *summary_count(const struct verdict *verdict)

@@ -18,6 +18,11 @@ enum summary_column {
 	COLUMN_COUNT
 };
 
+/* answer.c */
+const char *answer_counters(const struct verdict *verdict);
+/* "Next: " and a command, or else a few words; nothing if nothing is left to do. */
+void print_next(const struct view *view, const struct verdict *verdict);
+
 /* A row for each set of like CPUs that did alike; without the columns that would be empty. */
 struct table summary_table(const struct verdict *verdict);
 /* "19 of 20 CPUs count exactly (...).", and lines on the events if not all are exact. */
@@ -26,6 +31,10 @@ const char *summary_count(const struct verdict *verdict);
 const char *summary_caveat(const struct verdict *verdict);
 /* Every event that was planned on the CPUs that passed is exact. */
 bool summary_is_exact(const struct verdict *verdict);
+/* A ROLE_BIT for each role whose events are exact on all the CPUs that passed. */
+uint32_t summary_exact_roles(const struct verdict *verdict);
+/* "quick level", or "selected checks" */
+const char *summary_level(const struct verdict *verdict);
 /* Lines on what was checked and what was not. */
 const char *summary_coverage(const struct verdict *verdict);
 /* "CPU 3 (offline)": the CPUs that the run left out, with those left out `by_choice`; or NULL. */
@@ -40,15 +49,20 @@ const char *finding_message(const struct finding *finding);
 enum depth {
 	DEPTH_TITLE, /* and the command that reproduces a fault */
 	DEPTH_EVIDENCE,
-	DEPTH_SAME_REMEDY, /* it refers to the remedy of the finding above */
+
 	DEPTH_REMEDY,
 };
 
-/* The whole finding, unless its remedy is that of `above`, which may be NULL. */
-enum depth depth_below(const struct finding *above, const struct finding *finding);
+/* The whole finding; but a remedy that `below`, which may be NULL, has too is left to that. */
+enum depth depth_above(const struct finding *finding, const struct finding *below);
 /* The command that writes a C program for the finding; NULL if none does. */
 const char *reproducer_command(const struct verdict *verdict, const struct finding *finding);
 void print_finding(const struct view *view, const struct finding *finding, enum depth depth);
+
+/* Those that `is_shown`, with a remedy that several in a row have given once, after the last. */
+void print_findings(const struct view *view, const struct verdict *verdict,
+		    bool (*is_shown)(const struct view *view, const struct verdict *verdict,
+				     const struct finding *finding));
 
 /* A check is listed if it was selected, but for the baseline, which is part of the others. */
 bool check_is_listed(const struct verdict *verdict, enum check check);
@@ -85,6 +99,9 @@ json_t *soak_json(const struct grid *grid);
 void print_readings(const struct view *view, const struct verdict *verdict);
 
 /* json.c */
+json_t *json_rr(const struct verdict *verdict);
+/* NULL without --baseline. */
+json_t *json_baseline(const struct view *view);
 json_t *json_findings(const struct verdict *verdict);
 json_t *json_pmus(const struct verdict *verdict, bool judged);
 json_t *json_cpus(const struct verdict *verdict, bool judged);

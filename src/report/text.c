@@ -15,71 +15,70 @@ static void print_verdict_cell(const struct view *view, const char *word)
 		fprintf(view->out, "%s\n", word);
 }
 
-/* Where long names would not fit beside the results, they head their rows instead. */
-static const char **lift_names(struct table *table)
-{
-	const char **names = arena_array(table->count, sizeof(*names));
-
-	if (table_width(table) <= SCREEN_WIDTH)
-		return names;
-	for (size_t row = 1; row < table->count; row++)
-		names[row] = textf("%s, %s:", table->rows[row][COLUMN_PMU],
-				   table->rows[row][COLUMN_CORE]);
-	table_drop_column(table, COLUMN_CORE);
-	table_drop_column(table, COLUMN_PMU);
-	return names;
-}
-
 static void print_cpus(const struct view *view, const struct verdict *verdict)
 {
 	struct table table = summary_table(verdict);
-	const char **names = lift_names(&table);
 
+	/* A core's name says enough, and each finding names its PMU. */
+	if (table_width(&table) > SCREEN_WIDTH)
+		table_drop_column(&table, COLUMN_PMU);
 	for (size_t row = 0; row < table.count; row++) {
-		if (row && !text_equal(names[row], names[row - 1]))
-			fprintf(view->out, "%s\n", names[row]);
 		table_print_cells(view->out, &table, row, table.columns - 1);
 		print_verdict_cell(view, table.rows[row][table.columns - 1]);
 	}
 }
 
-/* In the closing lines, or in the table of uses. */
-static bool is_said_elsewhere(const struct view *view, const struct verdict *verdict,
-			      const struct finding *finding)
+/* Where a CPU has not passed and an exact result was demanded, such a note may be the reason. */
+static bool is_only_named(const struct view *view, const struct verdict *verdict,
+			  const struct finding *finding)
+{
+	const struct request *request = &verdict->evidence->request;
+	bool demanded = request->strict || request->required || request->overrides.required;
+
+	return finding_is_normal(finding) && !view->verbose &&
+	       !(demanded && verdict_of(verdict, finding->example) != OUTCOME_PASS);
+}
+
+static bool is_shown(const struct view *view, const struct verdict *verdict,
+		     const struct finding *finding)
 {
 	const struct request *request = &verdict->evidence->request;
 
 	if (finding_is_the_rr_line(finding))
-		return true;
+		return false;
+	/* The table of uses has these. */
 	if (request->for_perf && finding->cause->severity == SEVERITY_NOTE)
-		return finding->check == CHECK_NONE ||
-		       !(view->verbose || request->strict ||
-			 request->required & CHECK_BIT(finding->check));
-	return finding->cause->code == CAUSE_FEATURE_ABSENT && !view->verbose &&
-	       !(request->required & CHECK_BIT(finding->check));
+		return finding->check != CHECK_NONE &&
+		       (view->verbose || request->strict ||
+			request->required & CHECK_BIT(finding->check));
+	return !is_only_named(view, verdict, finding);
 }
 
-/* A note that asks nothing of the reader gets its title only, unless more is asked for. */
-static void print_findings(const struct view *view, const struct verdict *verdict)
+static void print_normal_notes(const struct view *view, const struct verdict *verdict)
 {
-	const struct finding *above = NULL;
-	bool after_brief = false;
+	struct lines causes = { 0 };
 
-	for_each_finding(finding, &verdict->findings) {
-		bool brief = finding_is_minor(finding) && finding->cause->brief && !view->verbose &&
-			     verdict_of(verdict, finding->example) == OUTCOME_PASS;
-		const char *command = reproducer_command(verdict, finding);
+	for_each_finding(finding, &verdict->findings)
+		if (is_only_named(view, verdict, finding) &&
+		    text_index(finding->cause->id, causes.items, causes.count) < 0)
+			APPEND(causes.items, causes.count, finding->cause->id);
+	if (causes.count)
+		PRINT_WRAPPED(view->out, "", "Notes for --verbose: %s.",
+			      text_list(causes.items, causes.count, UINT64_MAX));
+}
 
-		if (is_said_elsewhere(view, verdict, finding))
-			continue;
-		if (!after_brief || !brief)
-			fputc('\n', view->out);
-		print_finding(view, finding, brief ? DEPTH_TITLE : depth_below(above, finding));
-		if (command)
-			fprintf(view->out, "      In C: %s\n", command);
-		above = brief ? NULL : finding;
-		after_brief = brief;
-	}
+static void print_answer(const struct view *view, const struct verdict *verdict)
+{
+	const char *left_out = summary_other_cpus(verdict, false);
+
+	print_wrapped(view->out, "",
+		      text_join(answer_counters(verdict), " ",
+				left_out ? textf("Not checked: %s.", left_out) : NULL));
+	if (view->change)
+		fprintf(view->out, "Against the baseline: %s.\n", change_word(view->change));
+	print_wrapped(view->out, "", summary_rr(verdict));
+	print_next(view, verdict);
+	fputc('\n', view->out);
 }
 
 static void print_header(const struct view *view, const struct verdict *verdict)
@@ -96,34 +95,38 @@ void render_text(const struct view *view, const struct verdict *verdict)
 {
 	const struct evidence *evidence = verdict->evidence;
 	const char *overrides = request_overrides_text(&evidence->request, NULL);
+	bool for_perf = evidence->request.for_perf;
 
 	if (evidence->label)
-		fprintf(view->out, "%s\n\n", evidence->label);
+		fprintf(view->out, "%s\n", evidence->label);
+	if (!for_perf)
+		print_answer(view, verdict);
 	if (view->from_file)
 		print_header(view, verdict);
-	if (view->verbose)
-		print_readings(view, verdict);
-	(evidence->request.for_perf ? print_uses : print_cpus)(view, verdict);
-	print_soak(view, verdict);
-	print_findings(view, verdict);
-	fputc('\n', view->out);
-	print_wrapped(view->out, "",
-		      evidence->request.for_perf
-			      ? uses_not_checked(verdict)
-			      : text_join(summary_count(verdict), "\n", summary_coverage(verdict)));
+	(for_perf ? print_uses : print_cpus)(view, verdict);
 	if (*overrides)
 		PRINT_WRAPPED(view->out, "", "With%s", overrides);
-	if (!evidence->request.for_perf)
-		print_wrapped(view->out, "", summary_rr(verdict));
+	if (!for_perf)
+		print_normal_notes(view, verdict);
+	print_soak(view, verdict);
+	print_findings(view, verdict, is_shown);
+	if (for_perf)
+		PRINT_WRAPPED(view->out, "", "\n%s", uses_not_checked(verdict));
+	else if (view->verbose)
+		PRINT_WRAPPED(view->out, "", "\n%s\n%s", summary_count(verdict),
+			      summary_coverage(verdict));
 	if (view->change)
 		print_change(view, "\nAgainst the baseline", view->change);
+	if (view->verbose || view->wrong_only)
+		print_readings(view, verdict);
 }
 
 char *plain_text(const struct view *view, const struct verdict *verdict)
 {
 	struct text_stream text;
 
-	render_text(&(struct view){ text_open(&text), view->verbose, .change = view->change },
+	render_text(&(struct view){ text_open(&text), view->verbose, .wrong_only = view->wrong_only,
+				    .change = view->change },
 		    verdict);
 	return text_close(&text);
 }

@@ -124,7 +124,9 @@ struct cause {
 	const char *id;
 	enum severity severity;
 	enum rr_effect blocks_rr;
-	bool brief; /* a note whose remedy is printed only on request */
+	bool brief;  /* a note whose remedy is printed only on request */
+	bool normal; /* one that healthy machines have, and that is only named unless more is asked
+			for */
 	const struct remedy *remedies;
 	size_t remedy_count;
 	/* Only in a refinement: where it takes the place of the cause with its code, and its

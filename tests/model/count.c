@@ -169,8 +169,14 @@ static uint64_t shown_count(const struct event *event, size_t member, const stru
 	if (mode != OS_USER && kernel_work && !fault_find(FAULT_MUTE_KERNEL, &occasion))
 		count += typical_count(tally->meaning) *
 			 (kernel_work + (int64_t)(member * (1 + stretch->switches)));
-	if ((tally->value + (uint64_t)count) >> 32 != tally->value >> 32)
+	/* A counter starts at minus its period. */
+	uint64_t raw =
+		tally->value - (!member && event->attr.period >> 32 ? event->attr.period : 0);
+
+	if ((raw + (uint64_t)count) >> 32 != raw >> 32)
 		occasion.when |= BIT(WHEN_WRAP);
+	if (count >> 32 > 0)
+		occasion.when |= BIT(WHEN_LONG_COUNT);
 	for (size_t i = 0; i < machine.fault_count; i++) {
 		const struct fault *fault = &machine.faults[i];
 

@@ -54,6 +54,7 @@ const char *const circumstance_names[CIRCUMSTANCES] = {
 	[WHEN_CPUID] = "cpuid",
 	[WHEN_LOCKED] = "locked",
 	[WHEN_WRAP] = "wrap",
+	[WHEN_LONG_COUNT] = "long-count",
 	[WHEN_OVERFLOW] = "overflow",
 	[WHEN_COMPANY] = "company",
 	[WHEN_MULTIPLEXED] = "multiplexed",
