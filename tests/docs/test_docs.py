@@ -19,12 +19,17 @@ MANUAL = (SOURCE / "docs/pmucheck.1").read_text().replace("\\-", "-")
 # Examples run on the model of a healthy machine, with a soak cut short. rr need only be reached.
 STAND_INS = f"""
 set -e
-pmucheck() {{ {shlex.quote(MODEL)} "${{@/#10m/20ms}}"; }}
+mkdir bin; PATH=$PWD/bin:$PATH
+echo '#!/bin/bash
+exec {shlex.quote(MODEL)} "${{@/#10m/20ms}}"' >bin/pmucheck
+echo '#!/bin/sh
+[ "$1" = record ]' >bin/rr
+chmod +x bin/*
 sudo() {{
     {{ cat "$PMUCHECK_MODEL"; echo set caps=root; }} >root.txt
     [ "$1" = sysctl ] || PMUCHECK_MODEL=root.txt "$@"
 }}
-taskset() {{ [ "$1 $2 $3 $4" = "-c 0-7 rr record" ]; }}
+taskset() {{ [[ $* == "-c 0-7 rr record"* || $* == "-c 0,1,2,3,4,5,6,7 ./benchmark" ]]; }}
 """
 
 
@@ -72,9 +77,16 @@ class Examples(unittest.TestCase):
 
     def test_in_the_pages(self) -> None:
         scripts = ["".join(blocks(page, "sh")) for page in PAGES]
+        scripts = [script for script in scripts if shutil.which("jq") or "jq " not in script]
         self.assertGreaterEqual(sum(map(bool, scripts)), 4)
         for script in filter(None, scripts):
             self.run_script(script)
+
+    def test_python_in_the_pages(self) -> None:
+        (example,) = blocks(SOURCE / "docs/scripting.md", "python")
+        python = shlex.quote(sys.executable)
+        self.run_script(f"{python} -", example)
+        self.run_script(f"echo 'include m1' >m; ! PMUCHECK_MODEL=m {python} - 2>e\ngrep miscount e", example)
 
     def test_tables_in_the_pages(self) -> None:
         (table,) = blocks(SOURCE / "docs/adding-a-cpu.md", "json")
