@@ -19,6 +19,7 @@ static const struct {
 	[DRIVER_AMD] = { "cpu", 6, 0xfff84ffff, 0 },
 	[DRIVER_PMUV3] = { "armv8_pmuv3_0", 6, 0xffff, 0 },
 	[DRIVER_APPLE] = { "apple_firestorm_pmu", 10, 0xff, 0xff00 },
+	[DRIVER_SBI] = { "cpu", 4, BIT(48) - 1, 0 },
 };
 
 /* An Apple identity over Arm's events is a guest on a Mac. */
@@ -26,6 +27,8 @@ static enum driver driver_of(const struct core *core)
 {
 	if (core->arch == ARCH_X86_64)
 		return strcmp(core->cpuid.vendor, "GenuineIntel") ? DRIVER_AMD : DRIVER_INTEL;
+	if (core->arch == ARCH_RISCV64)
+		return DRIVER_SBI;
 	return strncmp(core->uarch, "apple", strlen("apple")) ? DRIVER_PMUV3 : DRIVER_APPLE;
 }
 
@@ -71,6 +74,8 @@ static void register_pmu(struct pmu *pmu)
 	pmu->config_mask = drivers[pmu->driver].config_mask;
 	if (pmu->wide)
 		pmu->config_mask |= drivers[pmu->driver].wide_mask;
+	if (pmu->driver == DRIVER_SBI)
+		sbi_register(pmu);
 }
 
 static void set_defaults(void)
@@ -90,6 +95,11 @@ static void set_defaults(void)
 	machine.mux_ms = 4;
 	machine.max_sample_rate = 100000;
 	machine.extensions = UNSET;
+	machine.isa = ISA_SSCOFPMF | ISA_SMCNTRPMF;
+	machine.maps = MAPS_RAW | MAPS_GENERIC | MAPS_FIXED;
+	machine.sbi_pmu = 1;
+	machine.vendor_pmu = 1;
+	machine.fixed_fallback = 1;
 }
 
 static bool among(const char *uarch, const char *list)

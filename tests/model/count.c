@@ -155,11 +155,25 @@ static struct occasion member_occasion(const struct event *event, size_t member,
 	return occasion;
 }
 
+static bool is_unfiltered(const struct event *event, size_t member)
+{
+	return machine.arch == ARCH_RISCV64 && event->pmu && !sbi_filters(event, member);
+}
+
+static bool counts_kernel(const struct event *event)
+{
+	for (size_t i = 0; i < event->tally_count; i++)
+		if (is_unfiltered(event, i))
+			return true;
+	return event->when & BIT(WHEN_KERNEL);
+}
+
 static uint64_t shown_count(const struct event *event, size_t member, const struct stretch *stretch,
 			    int64_t kernel_work)
 {
 	const struct tally *tally = &event->tallies[member];
-	enum os_mode mode = event->attr.members[member].mode;
+	enum os_mode mode = is_unfiltered(event, member) ? OS_USER_AND_KERNEL
+							 : event->attr.members[member].mode;
 	struct occasion occasion = member_occasion(event, member, stretch);
 	int64_t count = 0;
 
@@ -181,12 +195,16 @@ static uint64_t shown_count(const struct event *event, size_t member, const stru
 	return count < 0 && !(occasion.when & BIT(WHEN_WRAP)) ? 0 : (uint64_t)count;
 }
 
+bool event_interrupts(const struct event *event)
+{
+	return machine.arch != ARCH_RISCV64 || sbi_interrupts(event->tallies[0].counter);
+}
+
 /* Adds a stretch of which the event was on the PMU for this fraction. */
 static void add_counts(struct event *event, const struct stretch *stretch, double fraction)
 {
 	const struct thread *thread = this_thread();
-	int64_t kernel_work =
-		event->when & BIT(WHEN_KERNEL) ? stretch_kernel_work(stretch, thread->cpu) : 0;
+	int64_t kernel_work = counts_kernel(event) ? stretch_kernel_work(stretch, thread->cpu) : 0;
 
 	draw_noise(event, stretch, event_cpu(thread, event));
 	for (size_t i = 0; i < event->tally_count; i++) {
@@ -194,7 +212,8 @@ static void add_counts(struct event *event, const struct stretch *stretch, doubl
 
 		if (fraction < 1)
 			count = (uint64_t)((double)count * fraction);
-		if (!i && event->period && event->pmu && event->share && !event->one_shot) {
+		if (!i && event->period && event->pmu && event->share && !event->one_shot &&
+		    event_interrupts(event)) {
 			struct occasion occasion = member_occasion(event, 0, stretch);
 
 			/* The loss of a carry is no reason to sample for ever. */
@@ -293,7 +312,8 @@ void stretch_execute(struct thread *thread, struct stretch *stretch)
 
 	stretch->when |= schedule_shares(thread, stretch->pid, planned);
 	for (size_t i = 0; i < thread->event_count; i++)
-		if (thread->events[i]->share && thread->events[i]->period)
+		if (thread->events[i]->share && thread->events[i]->period &&
+		    event_interrupts(thread->events[i]))
 			raise_overflows(thread->events[i], stretch);
 	if (stretch->happened[INTERRUPT])
 		stretch->when |= BIT(WHEN_INTERRUPT);

@@ -107,6 +107,11 @@ static const struct key machine_keys[] = {
 	{ "extensions", offsetof(struct machine, extensions), as_flags },
 	{ "no-locked-memory", offsetof(struct machine, no_locked_memory), as_number },
 	{ "ring-error", offsetof(struct machine, ring_error), as_number },
+	{ "isa", offsetof(struct machine, isa), as_flags },
+	{ "maps", offsetof(struct machine, maps), as_flags },
+	{ "sbi-pmu", offsetof(struct machine, sbi_pmu), as_number },
+	{ "vendor-pmu", offsetof(struct machine, vendor_pmu), as_number },
+	{ "fixed-fallback", offsetof(struct machine, fixed_fallback), as_number },
 	{ 0 },
 };
 
@@ -191,12 +196,32 @@ static uint32_t identity_field(char **rest)
 	return *rest ? (uint32_t)parse_number(strsep(rest, "/")) : 0;
 }
 
+/* These use all 64 bits. */
+static uint64_t identity_register(char **rest)
+{
+	const char *word = strsep(rest, "/");
+	char *end;
+	uint64_t value = strtoull(word, &end, 16);
+
+	if (end == word || *end)
+		die("expected a number in hex, not '%s'", word);
+	return value;
+}
+
 static void parse_identity(struct core *core)
 {
 	char *rest = lasting_printf("%s", core->identity);
 
 	if (!strchr(rest, '/'))
-		die("expected VENDOR/FAMILY/MODEL[/LEAF-1A] or IMPLEMENTER/PART");
+		die("expected VENDOR/FAMILY/MODEL[/LEAF-1A], IMPLEMENTER/PART or "
+		    "MVENDORID/MARCHID/MIMPID");
+	if (*rest == '0' && strchr(rest, '/') != strrchr(rest, '/')) {
+		core->arch = ARCH_RISCV64;
+		core->mvendorid = identity_register(&rest);
+		core->marchid = identity_register(&rest);
+		core->mimpid = identity_register(&rest);
+		return;
+	}
 	if (*rest == '0') {
 		uint32_t implementer = identity_field(&rest);
 
@@ -329,6 +354,7 @@ static void take_unreadable(char *line)
 static void take_log(char *line)
 {
 	*APPEND(machine.log, machine.log_count) = line;
+	machine.log_readable = true;
 }
 
 static void take_include(char *line)

@@ -142,6 +142,17 @@ static void populate_apple(const struct pmu *pmu)
 	add_event(pmu, "instructions", "instructions");
 }
 
+/* The legacy driver has no files of its own, and neither lists any event. */
+static void populate_sbi(const struct pmu *pmu)
+{
+	if (!machine.sbi_pmu)
+		return;
+	add_to_pmu(pmu, "format/event",
+		   machine.version < LINUX(6, 18) ? "config:0-47" : "config:0-55");
+	add_to_pmu(pmu, "format/firmware", "config:62-63");
+	add_file(SYSCTL "perf_user_access", decimal(machine.user_access), 0);
+}
+
 /* Intel drops an offline CPU from the list, and Arm keeps it. */
 static const char *listed_cpus(const struct pmu *pmu)
 {
@@ -166,6 +177,10 @@ static void populate_pmu(const struct pmu *pmu)
 	add_to_pmu(pmu, "perf_event_mux_interval_ms", decimal(machine.mux_ms));
 	if (strcmp(pmu->name, "cpu"))
 		add_to_pmu(pmu, "cpus", listed_cpus(pmu));
+	if (pmu->driver == DRIVER_SBI) {
+		populate_sbi(pmu);
+		return;
+	}
 	list_named_events(pmu);
 	if (pmu->driver == DRIVER_PMUV3)
 		populate_pmuv3(pmu);
@@ -181,7 +196,8 @@ static void populate_perf(void)
 	add_file(SYSCTL "perf_event_max_sample_rate", decimal(machine.max_sample_rate), 0);
 	/* Not core PMUs, though one has a CPU list and the others none. */
 	add_file(DEVICES "software/type", "1", 0);
-	add_file(DEVICES "breakpoint/type", "5", 0);
+	if (machine.arch != ARCH_RISCV64)
+		add_file(DEVICES "breakpoint/type", "5", 0);
 	add_file(DEVICES "uncore_0/type", "7", 0);
 	add_file(DEVICES "uncore_0/cpumask", "0", 0);
 	for (size_t i = 0; i < machine.pmu_count; i++)
@@ -226,6 +242,23 @@ static void print_cpus(FILE *out, bool only_online)
 	free(list);
 }
 
+/* As arch/riscv/kernel/cpu.c prints it. Linux 6.12 does not know Smcntrpmf, and 7.3 does. */
+static void print_hart(FILE *out, int cpu)
+{
+	const struct core *core = machine.cpus[cpu].core;
+	char isa[128];
+
+	snprintf(isa, sizeof(isa), "rv64imafdc_zicntr_zicsr_zifencei_zihpm_zca_zcd%s%s%s",
+		 machine.isa & ISA_SMCNTRPMF && machine.version >= LINUX(7, 3) ? "_smcntrpmf" : "",
+		 machine.isa & ISA_SSCOFPMF ? "_sscofpmf" : "",
+		 machine.isa & ISA_XANDESPMU ? "_xandespmu" : "");
+	fprintf(out, "hart\t\t: %d\nisa\t\t: %s\nmmu\t\t: sv39\n", cpu, isa);
+	fprintf(out, "mvendorid\t: 0x%" PRIx64 "\n", core->mvendorid);
+	fprintf(out, "marchid\t\t: 0x%" PRIx64 "\n", core->marchid);
+	fprintf(out, "mimpid\t\t: 0x%" PRIx64 "\n", core->mimpid);
+	fprintf(out, "hart isa\t: %s\n", isa);
+}
+
 static void print_cpuinfo(FILE *out)
 {
 	for (int cpu = 0; cpu < machine.cpu_count; cpu++) {
@@ -234,6 +267,8 @@ static void print_cpuinfo(FILE *out)
 		fprintf(out, "processor\t: %d\n", cpu);
 		if (machine.arch == ARCH_X86_64)
 			fprintf(out, "microcode\t: 0x%" PRIx64 "\n", machine.cpus[cpu].microcode);
+		if (machine.arch == ARCH_RISCV64)
+			print_hart(out, cpu);
 		fputc('\n', out);
 	}
 }
@@ -370,7 +405,9 @@ int os_list(const char *path, os_visitor *visit, void *context)
 int os_kernel_log(os_visitor *visit, void *context)
 {
 	boot();
+	if (!machine.log_readable && !(machine.log_count && capable(CAP_SYS_ADMIN_BIT)))
+		return -EPERM;
 	for (size_t i = 0; i < machine.log_count; i++)
 		visit(machine.log[i], context);
-	return machine.log_count ? 0 : -EPERM;
+	return 0;
 }

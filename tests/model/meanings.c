@@ -2,9 +2,12 @@
 #include "model.h"
 
 #include <linux/perf_event.h>
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define UNIT_MASK 0xff00
+#define SIFIVE_COMMIT_EVENTS UINT64_C(0x3ffff00)
 
 static const char *const occurrence_names[OCCURRENCES] = {
 	[INTERRUPT] = "interrupt",
@@ -12,6 +15,7 @@ static const char *const occurrence_names[OCCURRENCES] = {
 	[LOCKED] = "locked",
 	[SPECULATED] = "speculated",
 	[MULTIPLY] = "multiply",
+	[FLOAT_MULTIPLY] = "float-multiply",
 	[MISPREDICTION] = "misprediction",
 	[FIRST_LEVEL_MISS] = "l1-miss",
 	[LAST_LEVEL_MISS] = "llc-miss",
@@ -54,6 +58,36 @@ static const struct meaning miss_events[] = {
 	MISSES(CODE_CACHE + PERF_COUNT_HW_CACHE_DTLB, TLB_MISS),
 };
 
+/* SiFive's class 0 has a bit for each kind of instruction: too many masks to work out at boot. */
+static const struct meaning *sum_of_bits(const struct core *core, uint64_t config)
+{
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	static struct sum {
+		struct sum *next;
+		const struct core *core;
+		struct meaning meaning;
+	} * sums;
+	struct sum *sum;
+
+	pthread_mutex_lock(&lock);
+	for (sum = sums; sum && (sum->core != core || sum->meaning.config != config);)
+		sum = sum->next;
+	if (!sum) {
+		if (!(sum = malloc(sizeof(*sum))))
+			die("out of memory");
+		*sum = (struct sum){ sums, core, { config, "sum", .counters = GENERAL_COUNTERS } };
+		sums = sum;
+		for (uint64_t rest = config; rest; rest &= rest - 1) {
+			const struct meaning *bit = meaning_of(core, rest & -rest);
+
+			for (int i = 0; bit && i < OCCURRENCES; i++)
+				sum->meaning.weights[i] += bit->weights[i];
+		}
+	}
+	pthread_mutex_unlock(&lock);
+	return &sum->meaning;
+}
+
 const struct meaning *meaning_on(int cpu, uint64_t config)
 {
 	for (size_t i = machine.custom_count; i--;) {
@@ -66,7 +100,13 @@ const struct meaning *meaning_on(int cpu, uint64_t config)
 	for (size_t i = 0; i < LENGTH(miss_events); i++)
 		if (miss_events[i].config == config)
 			return &miss_events[i];
-	return meaning_of(machine.cpus[cpu].core, config);
+
+	const struct core *core = machine.cpus[cpu].core;
+
+	if (!strncmp(core->uarch, "sifive", strlen("sifive")) && config & (config - 1) &&
+	    !(config & ~SIFIVE_COMMIT_EVENTS))
+		return sum_of_bits(core, config);
+	return meaning_of(core, config);
 }
 
 static int64_t parse_cell(char *cell)

@@ -43,8 +43,9 @@ enum occurrence {
 	INTERRUPT = FEATURE_COUNT,
 	EXCEPTION,
 	LOCKED,
-	SPECULATED, /* a locked instruction that went through SpecLockMap */
-	MULTIPLY,   /* of integers */
+	SPECULATED,	/* a locked instruction that went through SpecLockMap */
+	MULTIPLY,	/* of integers */
+	FLOAT_MULTIPLY, /* on RISC-V, and not fused */
 	MISPREDICTION,
 	FIRST_LEVEL_MISS,
 	LAST_LEVEL_MISS,
@@ -103,6 +104,7 @@ struct core {
 	enum arch arch;
 	struct os_cpuid cpuid;
 	uint32_t midr;
+	uint64_t mvendorid, marchid, mimpid;
 	struct meaning meanings[320];
 	size_t meaning_count;
 };
@@ -234,7 +236,8 @@ enum driver {
 	DRIVER_INTEL,
 	DRIVER_AMD,
 	DRIVER_PMUV3,
-	DRIVER_APPLE
+	DRIVER_APPLE,
+	DRIVER_SBI
 };
 
 struct pmu {
@@ -269,11 +272,12 @@ struct machine {
 	int64_t ptrace_scope, ptrace_error, watchdog, user_access, rdpmc, freeze_on_smi, no_sysfs;
 	int64_t file_limit, rr_caps, lse, breakpoints, mux_ms;
 	int64_t max_sample_rate, coarse_clock, stopped, extensions, ring_error, no_locked_memory;
+	int64_t isa, maps, sbi_pmu, vendor_pmu, fixed_fallback;
 
 	enum arch arch;
 	int version; /* of the kernel, as LINUX() */
 	int cpu_count;
-	bool no_pmu;
+	bool no_pmu, log_readable;
 	struct core cores[8];
 	struct pmu pmus[8];
 	struct fault faults[32];
@@ -282,6 +286,19 @@ struct machine {
 	const char *log[16];
 	size_t core_count, pmu_count, fault_count, file_count, custom_count, log_count;
 	struct cpu cpus[MAX_CPUS];
+};
+
+enum {
+	ISA_SSCOFPMF = 1,
+	ISA_SMCNTRPMF = 2,
+	ISA_XANDESPMU = 4
+};
+
+/* What RISC-V firmware can put on a programmable counter. */
+enum {
+	MAPS_RAW = 1,
+	MAPS_GENERIC = 2,
+	MAPS_FIXED = 4 /* the generic events for cycles and instructions */
 };
 
 #define SECCOMP_ALLOWS (-1)
@@ -398,6 +415,19 @@ void schedule_around(struct thread *thread, const struct event *event);
 /* Sets each event's share of the task's next nanoseconds. Returns the WHEN bits that follow. */
 uint64_t schedule_shares(struct thread *thread, int pid, uint64_t nanoseconds);
 
+/* sbi.c */
+
+void sbi_register(struct pmu *pmu);
+/* The driver's answer to an open, once the members have their codes. */
+int sbi_admit(const struct event *event);
+uint64_t sbi_counters(const struct pmu *pmu);
+uint64_t sbi_programmable(uint64_t counters);
+uint64_t sbi_fitting_counters(const struct event *event, size_t member, uint64_t free);
+/* Does the member's counter keep to the mode that was asked for? */
+bool sbi_filters(const struct event *event, size_t member);
+bool sbi_interrupts(int counter);
+bool sbi_offers_user_reads(const struct event *event);
+
 /* count.c */
 
 /* A piece of one task's execution. */
@@ -412,6 +442,8 @@ struct stretch {
 };
 
 int64_t meaning_count(const struct meaning *meaning, const int64_t happened[]);
+/* Can the counter that it is on raise an overflow interrupt? */
+bool event_interrupts(const struct event *event);
 void stretch_execute(struct thread *thread, struct stretch *stretch);
 /* Time passes while the thread is off its CPU. */
 void thread_wait(struct thread *thread, uint64_t nanoseconds);

@@ -32,14 +32,18 @@ static int64_t code_for(const struct pmu *pmu, const char *role)
 {
 	const struct meaning *meaning = meaning_for(pmu->core, role);
 
-	return meaning && (int64_t)meaning->config != pmu->lacks ? (int64_t)meaning->config
-								 : -ENOENT;
+	if (!meaning || ((int64_t)meaning->config == pmu->lacks && pmu->driver != DRIVER_SBI))
+		return -ENOENT;
+	return (int64_t)meaning->config;
 }
 
 static int64_t generic_branches(const struct pmu *pmu)
 {
 	int64_t all = code_for(pmu, "all-branches");
 
+	/* Every device tree in Linux and OpenSBI maps it to the conditional ones. */
+	if (pmu->driver == DRIVER_SBI && meaning_for(pmu->core, "conditional-branches"))
+		return code_for(pmu, "conditional-branches");
 	if (pmu->driver == DRIVER_APPLE)
 		return machine.version < LINUX(7, 3) ? -ENOENT : all;
 	if (pmu->driver == DRIVER_PMUV3 && (all < 0 || machine.version <= LINUX(6, 1)))
@@ -116,12 +120,18 @@ static int offer(const struct pmu *pmu, struct event *event)
 		return -EINVAL;
 	if (pmu->driver == DRIVER_APPLE && !attr->exclude_guest)
 		return -EOPNOTSUPP;
+
+	int refusal = pmu->driver == DRIVER_SBI ? sbi_admit(event) : 0;
+
+	if (refusal)
+		return refusal;
 	event->pmu = pmu;
 	if (attr->period && !period_allowed(event, attr->period))
 		return -EINVAL;
 	if (attr->period && !pmu->interrupt)
 		return -EOPNOTSUPP;
-	return event_fits(event) ? 0 : -EINVAL;
+	/* RISC-V's drivers do not validate a group. */
+	return pmu->driver == DRIVER_SBI || event_fits(event) ? 0 : -EINVAL;
 }
 
 /* 6.1 asks the oldest PMU first and 6.12 the newest; the model turns round straight after 6.1. */
@@ -188,7 +198,7 @@ static int route(const struct thread *thread, struct event *event)
 	case PERF_TYPE_RAW:
 		return offer_to_all(event);
 	case PERF_TYPE_BREAKPOINT:
-		return route_breakpoint(thread, event);
+		return machine.arch == ARCH_RISCV64 ? -ENOENT : route_breakpoint(thread, event);
 	case PERF_TYPE_SOFTWARE:
 		return 0;
 	default:

@@ -46,6 +46,8 @@ static uint64_t all_counters(const struct pmu *pmu)
 {
 	uint64_t counters = BIT(pmu->counters) - 1;
 
+	if (pmu->driver == DRIVER_SBI)
+		return sbi_counters(pmu);
 	if (pmu->driver == DRIVER_INTEL)
 		counters |= BIT(FIXED_COUNTER) | BIT(FIXED_COUNTER + 1) | BIT(FIXED_COUNTER + 2);
 	return pmu->driver == DRIVER_PMUV3 ? counters | BIT(CYCLE_COUNTER) : counters;
@@ -60,12 +62,16 @@ static uint64_t counters_on_offer(const struct thread *thread, const struct cpu 
 	uint64_t counters = all_counters(cpu->pmu);
 	int64_t held = held_by_others(thread, cpu);
 
-	if (machine.watchdog) {
+	/* RISC-V has no NMI, so its watchdog takes no counter. */
+	if (machine.watchdog && machine.arch != ARCH_RISCV64) {
 		counters &= ~(BIT(FIXED_COUNTER + 1) | BIT(CYCLE_COUNTER));
 		held += cpu->pmu->driver == DRIVER_AMD;
 	}
-	for (; held > 0 && counters; held--)
-		counters &= counters - 1;
+	for (; held > 0 && counters; held--) {
+		uint64_t first = machine.arch == ARCH_RISCV64 ? sbi_programmable(counters) : 0;
+
+		counters &= ~BIT(__builtin_ctzll(first ? first : counters));
+	}
 	return counters;
 }
 
@@ -90,6 +96,8 @@ static uint64_t fitting_counters(const struct event *event, const struct tally *
 {
 	const struct meaning *meaning = tally->meaning;
 
+	if (event->pmu->driver == DRIVER_SBI)
+		return sbi_fitting_counters(event, (size_t)(tally - event->tallies), free);
 	if (event->when & BIT(WHEN_TXCP))
 		return free & BIT(TXCP_COUNTER);
 	if (meaning)
@@ -99,7 +107,7 @@ static uint64_t fitting_counters(const struct event *event, const struct tally *
 	       (event->pmu->driver == DRIVER_APPLE ? APPLE_GENERAL_COUNTERS : GENERAL_COUNTERS);
 }
 
-/* x86 serves the member with the least choice first; the Arm drivers serve them in order. */
+/* x86 serves the member with the least choice first; the other drivers serve them in order. */
 static struct tally *next_member(struct event *event, uint64_t free)
 {
 	struct tally *next = NULL;
@@ -123,7 +131,8 @@ static void look_up_meanings(struct event *event, int cpu)
 	for (size_t i = 0; i < event->tally_count; i++) {
 		struct tally *tally = &event->tallies[i];
 
-		if (tally->meaning_cpu != cpu && tally->code != event->pmu->lacks)
+		if (tally->meaning_cpu != cpu &&
+		    (tally->code != event->pmu->lacks || event->pmu->driver == DRIVER_SBI))
 			tally->meaning = meaning_on(cpu, (uint64_t)tally->code);
 		tally->meaning_cpu = cpu;
 	}

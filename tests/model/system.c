@@ -92,7 +92,8 @@ int os_cpuid(struct os_cpuid *id)
 struct os_counters os_driver_counters(uint32_t type, uint64_t config, int cpu)
 {
 	(void)type, (void)config;
-	return perf_gate()
+	/* That takes a driver that refuses a group which is too large. */
+	return perf_gate() || machine.arch == ARCH_RISCV64
 		       ? (struct os_counters){ 0 }
 		       : (struct os_counters){ (int)machine.cpus[cpu].pmu->counters, COUNTER_BITS };
 }

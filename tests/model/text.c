@@ -153,6 +153,12 @@ static const struct {
 	{ "avx", NEEDS_AVX },
 	{ "fma", NEEDS_FMA },
 	{ "avx512", NEEDS_AVX512 },
+	{ "sscofpmf", ISA_SSCOFPMF },
+	{ "smcntrpmf", ISA_SMCNTRPMF },
+	{ "xandespmu", ISA_XANDESPMU },
+	{ "raw", MAPS_RAW },
+	{ "generic", MAPS_GENERIC },
+	{ "fixed", MAPS_FIXED },
 	{ "none", 0 },
 	{ "root", BIT(41) - 1 },
 };

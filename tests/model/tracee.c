@@ -133,6 +133,8 @@ int os_tracee_step(struct os_tracee *tracee, const struct os_event *handle,
 	const struct fault *wrong = fault_find(FAULT_STEPS, &occasion);
 	struct stretch stretch;
 
+	if (machine.arch == ARCH_RISCV64)
+		return -EIO;
 	stretch_of_run(&stretch, run_of(thread, tracee));
 
 	int64_t count = stretch_instructions(&stretch) - 1;

@@ -60,6 +60,7 @@ static void take_line(char *line)
 	stepped[parse_feature(word)]++;
 	stepped[LOCKED] += !strncmp(mnemonic, "lock", strlen("lock"));
 	stepped[MULTIPLY] += !strcmp(mnemonic, "imul") || !strcmp(mnemonic, "mul");
+	stepped[FLOAT_MULTIPLY] += !strncmp(mnemonic, "fmul.", strlen("fmul."));
 	current->has_cpuid |= !strcmp(mnemonic, "cpuid");
 	current->needs |= extensions_of(mnemonic, line ? line : "");
 	while (line)

@@ -21,6 +21,12 @@ static const struct {
 			     [CLASS_RETURN] = 1, [CLASS_SYSTEM_CALL] = -1 },
 		.after = { [CLASS_PLAIN] = 6, [CLASS_RETURN] = 1, [CLASS_SYSTEM_CALL] = 1 },
 	},
+	[ARCH_RISCV64] = {
+		.before = { [CLASS_PLAIN] = 7, [CLASS_CALL] = 1, [CLASS_INDIRECT_JUMP] = 1 },
+		.between = { [CLASS_PLAIN] = 3, [CLASS_CALL] = 1, [CLASS_INDIRECT_JUMP] = 1,
+			     [CLASS_RETURN] = 1, [CLASS_SYSTEM_CALL] = -1 },
+		.after = { [CLASS_PLAIN] = 6, [CLASS_RETURN] = 1, [CLASS_SYSTEM_CALL] = 1 },
+	},
 };
 
 /* cap_user_rdpmc. Arm's echoes the request, even where the sysctl denies it. */
@@ -29,6 +35,8 @@ static bool offers_user_reads(const struct event *event)
 	if (!(event->attr.mapped || event->attr.ring) || !event->pmu ||
 	    event->pmu->driver == DRIVER_APPLE)
 		return false;
+	if (event->pmu->driver == DRIVER_SBI)
+		return sbi_offers_user_reads(event);
 	if (event->pmu->driver == DRIVER_PMUV3)
 		return event->attr.config1 & ARM_RDPMC;
 	return machine.rdpmc;

@@ -237,6 +237,8 @@ static uint64_t interrupt_due(const struct event *event, uint64_t left,
 	uint64_t skid = (uint64_t)machine.cpus[occasion->cpu].skid;
 	uint64_t due = left;
 
+	if (!event_interrupts(event))
+		return UINT64_MAX;
 	if (early)
 		return due > (uint64_t)early->amount ? due - (uint64_t)early->amount : 1;
 	if (lost && !lost->amount)
