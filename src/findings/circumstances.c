@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "arch/arch.h"
 #include "base/text.h"
 #include "plan/cells.h"
 #include "results/words.h"
@@ -64,7 +65,8 @@ static void add_machine(FILE *out, const struct machine *machine)
 	int64_t percent = machine_setting(machine, "perf_cpu_time_max_percent", 25);
 
 	add_if(out, true, arch_names[machine->arch]);
-	add_value(out, "kernel", machine_kernel_version(machine));
+	add_if(out, arch_has_rr(machine->arch), "has-rr");
+add_value(out, "kernel", machine_kernel_version(machine));
 	add_value(out, "hypervisor", around->hypervisor);
 	add_value(out, "container", around->container);
 	add_if(out, around->guest, "guest");
@@ -88,6 +90,8 @@ static void add_cpu(FILE *out, const struct grid *grid, const struct machine *ma
 	const struct cpuset siblings = smt_siblings(grid->cpu);
 	const char *bypass = property_get(&machine->settings, "spec_store_bypass");
 
+	if (arch_info[machine->arch]->circumstances)
+		fprintf(out, " %s", arch_info[machine->arch]->circumstances(machine, grid->cpu));
 	add_value(out, "core", core->native ? core->native->name : NULL);
 	add_value(out, "vendor", core->native ? core->native->vendor : NULL);
 	add_if(out, !core->core, "unknown-core");

@@ -185,7 +185,9 @@ static struct draft failed_open_draft(const struct evaluation *evaluation,
 			       .headline = textf("the kernel will not open an event (%s)",
 						 ERROR_WORDS(series)),
 			       .detail = rejected_attribute(evaluation),
-			       .when = { series->error == EMFILE ? "files" : NULL } };
+			       .when = { series->error == EMFILE   ? "files"
+					 : series->error == EINVAL ? "invalid"
+								   : NULL } };
 }
 
 static struct draft error_draft(const struct evaluation *evaluation, const struct series *series)
@@ -268,12 +270,13 @@ struct draft not_permitted_draft(const struct evaluation *evaluation)
 
 struct draft missing_event_draft(const struct evaluation *evaluation, const struct series *series)
 {
-	const char *how = series && series->halt ? textf("does not open (%s)", ERROR_WORDS(series))
+	const char *how = found_no_counter(series) ? "gets no counter" : series && series->halt ? textf("does not open (%s)", ERROR_WORDS(series))
 						 : "reads 0";
 
 	return (struct draft){ RESULT_UNAVAILABLE, CAUSE_EVENT_UNAVAILABLE,
 			       .headline = textf("the event for %s %s, although other events count",
-						 EVENT_WORDS, how) };
+						 EVENT_WORDS, how),
+			       .when = { series && series->halt ? "refused" : NULL } };
 }
 
 struct draft no_sampling_draft(const struct series *series)
