@@ -36,11 +36,14 @@ class Machine(NamedTuple):
         return report
 
     def core(self) -> str:
-        """The model names x86 cores one by one, but arm64 ones only by how they count."""
+        """The model names x86 cores one by one, but the others only by how they count."""
         if self.arch == "x86_64":
             return "hygon-dhyana" if self.identity.startswith("Hygon") else self.uarch
-        implementer, part = self.identity.split("/")
-        cpu = tables.Cpu("arm64", int(implementer, 16), int(part, 16))
+        if self == UNLISTED:
+            return "riscv-sbi"
+        maker, part, *_ = self.identity.split("/")
+        arch = "arm64" if self.arch == "aarch64" else self.arch
+        cpu = tables.Cpu(arch, int(maker, 16), int(part, 16))
         (name,) = {
             name
             for name, core in CORES.items()
@@ -55,6 +58,8 @@ MACHINES = [
     for line in (TESTS / "model/cores.tsv").read_text().splitlines()
     if not line.startswith("#")
 ]
+# No known core has the SBI's generic event for branches in its row.
+UNLISTED = Machine("riscv64", "0x7ff/0x1/0x1", "riscv-other", "-", "-")
 
 
 def complaints(report: Row) -> set[str]:

@@ -13,6 +13,7 @@ from machines import (
     CORES,
     EVENTS,
     MACHINES,
+    UNLISTED,
     Machine,
     Row,
     complaints,
@@ -25,7 +26,7 @@ from machines import (
 # encodings and counts exactly, and --require withdraws the excuse.
 WITHOUT_ERRATUM = {"arm-isb": "arm-little-v9", "apple-m1-m2": "apple-m3"}
 
-PROBE_SETS = {"loads": "memory", "stores": "memory", "flops": "float"}
+PROBE_SETS = {"loads": "memory", "stores": "memory", "flops": "float", "cycles": None}
 
 WITHOUT_NOISE = {"amd-15h-flops": "event 0 0xff03 single-lane=1 double-lane=1 counters=3"}
 
@@ -35,11 +36,13 @@ UNSEEN = {
     *itertools.product(
         ("wudaokou-branches", "lujiazui-branches", "arm-branches-common"), ("load 1", "store 1")
     ),
+    # Cycles have only a floor, of one for each multiplication, and instructions reach it.
+    ("sbi-cycles", "config generic:instructions"),
 }
 
 
 def machine_for(name: str) -> Machine:
-    machines = [m for m in MACHINES if name in CORES[m.core()]["events"]]
+    machines = [m for m in MACHINES if name in CORES[m.core()]["events"]] or [UNLISTED]
     if EVENTS[name]["role"] not in BASIC_ROLES:
         # The newest core has the widest vectors, and so the most probes.
         wide = any(feature.endswith("-512") for feature in EVENTS[name]["weights"])
@@ -54,7 +57,8 @@ def machine_for(name: str) -> Machine:
 def count(machine: Machine, name: str, event: Row) -> Row:
     table = {"format": "pmucheck-table", "version": 1, "events": {name: event}}
     if event["role"] not in BASIC_ROLES:
-        return machine.run("--only=events", "--tables=-", stdin=json.dumps(table))
+        check = "cycles" if event["role"] == "cycles" else "events"
+        return machine.run(f"--only={check}", "--tables=-", stdin=json.dumps(table))
     required = [f"--require={role}" for role in inexact_roles(machine.core())]
     return machine.run("--only=count", "--tables=-", *required, stdin=json.dumps(table))
 
@@ -79,7 +83,7 @@ def wrong_encodings(event: Row, core: str) -> Iterator[tuple[str, Row]]:
     """Each half with a slip in its last bit; the first half alone; and another role's event."""
     halves = event["config"].split("-")
     configs = {halves[0]}
-    for i, half in enumerate(halves):
+    for i, half in enumerate([] if event["config"].startswith("generic:") else halves):
         configs.add("-".join([*halves[:i], hex(int(half, 16) ^ 1), *halves[i + 1 :]]))
     configs.update(EVENTS[other]["config"] for other in CORES[core]["events"])
     for config in sorted(configs - {event["config"]}):
@@ -91,6 +95,7 @@ class Events(unittest.TestCase):
         machine, event = machine_for(name), EVENTS[name]
         clean = count(machine, name, event)
         doubts = {"unconfirmed-expectation"} if lacks_weights(machine.core()) else set()
+        doubts |= {"unknown-cpu"} if machine == UNLISTED else set()
         self.assertEqual((clean["verdict"], complaints(clean)), ("pass", doubts))
         probe_set = PROBE_SETS.get(event["role"], "branch")
         probes = [probe for probe in clean["probes"] if probe_set in probe["sets"]]

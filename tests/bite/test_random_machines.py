@@ -24,10 +24,11 @@ CLASSES = "plain cond-taken-back cond-not-taken jump call return load store syst
 
 def healthy(rng: random.Random, machine: Machine, cpus: int) -> str:
     every = f"0-{cpus - 1}"
+    kernels = ["6.12.0", "7.3.0"] if machine.arch == "riscv64" else ["5.4.0", "6.1.0", "7.3.0"]
     return (
         f"core {every} {machine.uarch} {machine.identity}\n"
         f"on {every} interrupt-gap={rng.choice([30000, 100000, 4000000])} smt={cpus % 2 ^ 1}\n"
-        f"set seed={rng.randrange(2**20)} kernel={rng.choice(['5.4.0', '6.1.0', '7.3.0'])}\n"
+        f"set seed={rng.randrange(2**20)} kernel={rng.choice(kernels)}\n"
         f"set watchdog={rng.randint(0, 1)} user-access={rng.randint(0, 1)}\n"
         f"set {rng.choice(['caps=root', 'caps=root', 'paranoid=1', 'paranoid=2'])}\n"
     )
@@ -61,7 +62,8 @@ def problems(machine: Machine, seed: str) -> Iterator[str]:
     command = rng.choice(COMMANDS)
     description = healthy(rng, machine, cpus)
     report = run(description, command)
-    codes = [config.partition("-")[0] for config in report["cpus"][0]["events"].values()]
+    configs = report["cpus"][0]["events"].values()
+    codes = [config.partition("-")[0] for config in configs if not config.startswith("generic:")]
     # A host may withhold an event, which then reads 0 on every CPU.
     if report["verdict"] == "pass" and min(cpus, len(set(codes))) > 2 and rng.random() < 0.2:
         description += f"event 0-{cpus - 1} {rng.choice(codes[1:])} plain=0\n"
