@@ -55,12 +55,14 @@ struct arch_info {
 	/* Linux has neither PTRACE_SINGLESTEP nor hardware breakpoints for it. */
 	bool cannot_step;
 	/*
-	 * Firmware chooses an event's counter, and only once the event is to run. So one that it does not
-	 * know still opens. When all others are taken, it puts the generic instructions and cycles on
-	 * fixed counters, which may count every mode and cannot interrupt.
+	 * Firmware chooses an event's counter, and only once the event is to run. So one that it
+	 * does not know still opens. When all others are taken, it puts the generic instructions
+	 * and cycles on fixed counters, which may count every mode and cannot interrupt.
 	 */
 	bool firmware_picks_counters;
-	/* The kernel parameter without which there is no NMI; NULL if there always is one. */
+	/* For the watchdog: there always is an NMI, or else there is one with this parameter, or
+	 * none. */
+	bool has_nmi;
 	const char *nmi_parameter;
 	/* QEMU's emulation has a PMU of its own, which sysfs shows without these events. */
 	const char *emulated_pmu_lacks[2];

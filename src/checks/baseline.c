@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 
+#include "arch/arch.h"
 #include "measure/point.h"
 #include "results/evaluation.h"
 #include "tables/generic.h"
@@ -54,7 +55,9 @@ static void look_into(struct cpu_run *run, struct series halted, bool none_ran)
 {
 	const struct event *event = core_event(&run->core, halted.role);
 
-	if (halted.halt == HALT_SHORT_READ || halted.halt == HALT_NOT_RUNNING)
+	/* An event that firmware does not know gets none of them, however many are free. */
+	if ((halted.halt == HALT_SHORT_READ || halted.halt == HALT_NOT_RUNNING) &&
+	    (none_ran || !arch_info[run->evidence->machine.arch]->firmware_picks_counters))
 		count_free_counters(run, event);
 	if (none_ran && (halted.halt == HALT_NOT_RUNNING || halted.error == ENOENT))
 		try_other_pmus(run, event);
@@ -139,7 +142,7 @@ static void evaluate_pmu(struct evaluation *evaluation)
 	if (!grid->kind->core.core)
 		FOUND(NOT_APPLICABLE, UNKNOWN_CPU,
 		      textf("pmucheck has no table for this core (%s), so it checks only the "
-"architectural events",
+			    "architectural events",
 			    identity_text(&grid->cpu->identity)));
 	if (pmu && counters_differ(grid->cpu))
 		FOUND(NOT_APPLICABLE, COUNTERS_DIFFER,

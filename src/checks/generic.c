@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "arch/arch.h"
 #include "measure/point.h"
 #include "results/evaluation.h"
 #include "tables/generic.h"
@@ -99,14 +100,28 @@ static struct encoding encoding_of(const struct event *row)
 	return (struct encoding){ .config = generic_config(row->vendor_name) };
 }
 
-static double whole_of(const struct test *test, const struct series *series)
+static double whole_as(const struct test *test, enum role role, const struct series *series)
 {
-	struct event promised = event_for_role(test->role, series->encoding);
+	struct event promised = event_for_role(role, series->encoding);
 	int64_t each = role_is_basic(test->role)   ? computed_rate(&promised, series->probe)
 		       : test->role == ROLE_CYCLES ? PROBE_CHAIN_LENGTH
 						   : 1;
 
 	return (double)each * (double)MAX(series->iterations, 1);
+}
+
+/* Firmware maps `branches` as it likes, and most boards give it only the conditional ones. */
+static double whole_of(const struct test *test, const struct series *series, enum arch arch)
+{
+	double all = whole_as(test, test->role, series);
+
+	if (test->role != ROLE_BRANCHES || !arch_info[arch]->firmware_picks_counters ||
+	    !series->bin_count)
+		return all;
+
+	double conditional = whole_as(test, ROLE_CONDITIONAL, series);
+
+	return (double)series_min(series) < (all + conditional) / 2 ? conditional : all;
 }
 
 static void take(struct cpu_run *run, const struct test *test)
@@ -129,7 +144,8 @@ static void take(struct cpu_run *run, const struct test *test)
 		series.error = ENOMEM;
 	}
 	while (!series.halt && series_times(&series) < LAW_ATTEMPTS &&
-	       !law_is_kept(workload->law, &series, whole_of(test, &series))) {
+	       !law_is_kept(workload->law, &series,
+			    whole_of(test, &series, run->evidence->machine.arch))) {
 		/* A real predictor learns all the outcomes of a seed that it has met before. */
 		probe.seed = workload == &unpredictable ? os_now() * SEED_MIXER | 1 : 0;
 		if (counter_window(&counter, &probe, &series, &taken))
@@ -171,9 +187,10 @@ void generic_event_evaluate(struct evaluation *evaluation)
 		else if (require_feature(evaluation, found, row->vendor_name) && found)
 			check_law(evaluation, found,
 				  (struct law_claim){
-					  workload->law, whole_of(test, found), row->vendor_name,
-					  workload->where, workload->of, CAUSE_LAW_BROKEN,
-					  .is_event = true,
+					  workload->law,
+					  whole_of(test, found, evaluation->machine->arch),
+					  row->vendor_name, workload->where, workload->of,
+					  CAUSE_LAW_BROKEN, .is_event = true,
 					  .roles = ROLE_BIT(test->role) & ~ROLE_BIT(ROLE_NONE) });
 	}
 	/* That it hardly moves where it should not says nothing for an event that never moves. */

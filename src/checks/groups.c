@@ -1,6 +1,7 @@
 /* groups: a group that opens also runs, and its members cover the same interval. */
 #include <errno.h>
 
+#include "arch/arch.h"
 #include "measure/point.h"
 #include "results/evaluation.h"
 
@@ -85,7 +86,10 @@ static void measure(struct cpu_run *run)
 	for_each_planned(copied, run) {
 		size_t runs = take_sizes(run, copied, NULL);
 
-		take_members(run, copied, MAX(runs, 1));
+		take_members(
+			run, copied,
+			MAX(runs - (runs && last_copy_is_unfiltered(run, copied->event.encoding)),
+			    1));
 		if (cycles)
 			take_sizes(run, copied, cycles);
 	}
@@ -115,7 +119,8 @@ static void check_sizes(struct evaluation *evaluation, bool with_cycles)
 
 	int64_t missing = series_min(opened) - series_min(ran);
 
-	if (missing > 0)
+	/* Where firmware picks the counters, a group of any size opens. */
+	if (missing > 0 && !arch_info[evaluation->machine->arch]->firmware_picks_counters)
 		FOUND(UNAVAILABLE, FEW_COUNTERS,
 		      "a group that needs every counter opens, but never runs",
 		      textf("A group of %" PRId64

@@ -72,6 +72,7 @@ static void evaluate_steps(struct evaluation *evaluation)
 	enum arch arch = evaluation->machine->arch;
 
 	if (arch_info[arch]->cannot_step) {
+		conclude(evaluation, RESULT_NOT_APPLICABLE);
 		FOUND(NOT_APPLICABLE, NO_SINGLE_STEP,
 		      textf("Linux has no single-stepping on %s", arch_names[arch]),
 		      .machine_wide = true);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "arch/arch.h"
 #include "findings/drafts.h"
 #include "findings/location.h"
 #include "results/words.h"
@@ -266,6 +267,9 @@ static struct draft draft_of(struct drafts *drafts, const struct location *locat
 	draft.counters = values_of(location, VALUE_COUNTER);
 	for (size_t i = 0; i < location->count; i++)
 		draft.counters *= location->places[i].of[VALUE_COUNTER] != 0;
+	/* Firmware gave it a counter that does not filter, which is no fault of that counter. */
+	if (arch_info[drafts->machine->arch]->firmware_picks_counters && fit->includes_kernel)
+		draft.counters = 0;
 	draft.roles = ROLE_BIT(event->role);
 	if (values_of(location, VALUE_FORM))
 		draft.forms = memcpy(arena_array(1, sizeof(location->forms)), &location->forms,

@@ -47,7 +47,7 @@ struct cpuset machine_cpus_that_are(const struct machine *machine, enum presence
 bool machine_watchdog_has_counter(const struct machine *machine)
 {
 	const char *parameter = arch_info[machine->arch]->nmi_parameter;
-	bool has_nmi = !parameter;
+	bool has_nmi = arch_info[machine->arch]->has_nmi;
 
 	for (size_t i = 0; parameter && i < machine->parameters.count; i++)
 		if (text_starts(machine->parameters.items[i], parameter))

@@ -3,11 +3,11 @@
 #include "measure/point.h"
 #include "tables/generic.h"
 
-static bool last_copy_is_unfiltered(const struct counter *model)
+bool last_copy_is_unfiltered(const struct cpu_run *run, struct encoding encoding)
 {
-	uint64_t config = model->label.encoding.config;
+	uint64_t config = encoding.config;
 
-	return arch_info[model->run->evidence->machine.arch]->firmware_picks_counters &&
+	return arch_info[run->evidence->machine.arch]->firmware_picks_counters &&
 	       (config == generic_config("instructions") || config == generic_config("cycles"));
 }
 
@@ -22,11 +22,11 @@ size_t copies_start(const struct counter *model, struct counter copies[OS_MAX_CO
 		if (!counter_is_running(&copies[count])) {
 			counter_close(&copies[count]);
 			break;
-}
-}
-if (count > 1 && last_copy_is_unfiltered(model))
-counter_close(&copies[--count]);
-return count;
+		}
+	}
+	if (count > 1 && last_copy_is_unfiltered(model->run, model->label.encoding))
+		counter_close(&copies[--count]);
+	return count;
 }
 
 void copies_close(struct counter *copies, size_t count)

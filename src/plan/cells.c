@@ -14,7 +14,7 @@ uint32_t checks_possible_for(const struct event *event)
 /*
  * Ticks matter most, even if they look wrong: the table may be what is wrong, and a corrected one
  * can only judge what was measured. But an event that hardly counts, or has no exact value, is a
- * poor choice.
+ * poor choice. Without ticks, one that interrupts do not add to shows the smallest errors.
  */
 static int merit_as_primary(const struct expectation *expectation, const struct core_events *core)
 {
@@ -23,7 +23,8 @@ static int merit_as_primary(const struct expectation *expectation, const struct 
 	bool sound = counts && expectation->rate >= 0.5 && event->standing != STANDING_INEXACT &&
 		     !event_lacks_weights(event);
 
-	return 8 * counts + 4 * sound + 2 * (event->role == core->ticks) +
+	return 8 * counts + 4 * sound +
+	       2 * (core->ticks == ROLE_NONE ? !event->inflated : event->role == core->ticks) +
 	       (event->role == ROLE_INSTRUCTIONS);
 }
 

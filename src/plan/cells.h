@@ -7,7 +7,7 @@
 
 struct cells {
 	uint32_t checks[MAX_EVENTS]; /* for each of the core's events */
-	/* What the quick level runs its checks on: ticks, or else instructions. */
+	/* What the quick level runs its checks on: ticks, or else the most exact event. */
 	const struct event *primary;
 };
 

@@ -1,5 +1,6 @@
 /* `discover` as text. */
 #include "report/discovery.h"
+#include "arch/arch.h"
 
 #include <string.h>
 
@@ -89,6 +90,8 @@ static void print_roles(const struct view *view, const struct audited_kind *kind
 	for (enum role role = 0; role <= ROLE_TICKS; role++) {
 		const struct audited_event *best = audit_best(kind, role);
 
+		if (role == ROLE_TICKS && !arch_has_rr(kind->cpus[0]->identity.arch))
+			continue;
 		if (best || (say_none && (role_is_basic(role) || role == ROLE_TICKS)))
 			fprintf(view->out, "  best for %-21s %s\n", role_names[role],
 				best ? encoding_text(best->named.encoding) : "none of these");

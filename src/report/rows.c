@@ -72,6 +72,13 @@ static const char *event_word(const struct grid *grid, const struct event *event
 		       : result_word(result);
 }
 
+/* A core may have only an event for the conditional ones. */
+static enum role role_of_branches(const struct core_events *core)
+{
+	return core_event(core, ROLE_BRANCHES) || core->ticks != ROLE_NONE ? ROLE_BRANCHES
+									   : ROLE_CONDITIONAL;
+}
+
 /* The worst of the events without a column, unless all of them are right. */
 static const char *others_word(const struct grid *grid)
 {
@@ -80,8 +87,9 @@ static const char *others_word(const struct grid *grid)
 	for_each_event(event, &grid->kind->core) {
 		enum result result = grid_event_result(grid, event);
 
-		if (event->role > ROLE_BRANCHES && event->role != grid->kind->core.ticks &&
-		    result != RESULT_UNMEASURED)
+		if (event->role > ROLE_BRANCHES &&
+		    event->role != role_of_branches(&grid->kind->core) &&
+		    event->role != grid->kind->core.ticks && result != RESULT_UNMEASURED)
 			worst = MAX(worst, result);
 	}
 	return worst == RESULT_WRONG	      ? "wrong"
@@ -108,8 +116,8 @@ static void note_overflows(struct row *row, const struct grid *grid)
 
 static struct row row_of(const struct grid *grid, enum outcome outcome)
 {
-	static const enum role roles[ROLE_COLUMNS] = { ROLE_INSTRUCTIONS, ROLE_BRANCHES,
-						       ROLE_TICKS };
+	const enum role roles[ROLE_COLUMNS] = { ROLE_INSTRUCTIONS,
+						role_of_branches(&grid->kind->core), ROLE_TICKS };
 	struct row row = { .too_late = false };
 
 	row.words[COLUMN_PMU] = grid->cpu->pmu ? grid->cpu->pmu->name : nothing;

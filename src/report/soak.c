@@ -3,6 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "arch/arch.h"
 #include "report/summary.h"
 
 #define BANDS 5
@@ -275,8 +276,9 @@ void print_soak(const struct view *view, const struct verdict *verdict)
 		fputs("Without ticks, a count that is high by what interrupts add is no "
 		      "error.\n",
 		      view->out);
-	fputs("\nSkid of ticks (or instructions), and interrupts by their share of rr's "
-	      "margin:\n",
-	      view->out);
+	fprintf(view->out, "\nSkid of %s margin:\n",
+		arch_has_rr(verdict->evidence->machine.arch)
+			? "ticks (or instructions), and interrupts by their share of rr's"
+			: "the overflow interrupts, and how many used each share of the");
 	table_print(view->out, &spread);
 }

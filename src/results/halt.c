@@ -181,13 +181,14 @@ static struct draft failed_open_draft(const struct evaluation *evaluation,
 		return busy_draft(evaluation);
 	if (!evaluation->grid->cpu->pmu && open_was_unsupported(evaluation->machine, series))
 		return no_pmu_draft(evaluation);
-	return (struct draft){ .cause = CAUSE_OPEN_FAILED,
-			       .headline = textf("the kernel will not open an event (%s)",
-						 ERROR_WORDS(series)),
-			       .detail = rejected_attribute(evaluation),
-			       .when = { series->error == EMFILE   ? "files"
-					 : series->error == EINVAL ? "invalid"
-								   : NULL } };
+	return (struct draft){
+		.cause = CAUSE_OPEN_FAILED,
+		.headline = textf("the kernel will not open an event (%s)", ERROR_WORDS(series)),
+		.detail = rejected_attribute(evaluation),
+		.when = { series->error == EMFILE			      ? "files"
+			  : open_was_unsupported(evaluation->machine, series) ? "unsupported"
+									      : NULL }
+	};
 }
 
 static struct draft error_draft(const struct evaluation *evaluation, const struct series *series)
@@ -270,8 +271,10 @@ struct draft not_permitted_draft(const struct evaluation *evaluation)
 
 struct draft missing_event_draft(const struct evaluation *evaluation, const struct series *series)
 {
-	const char *how = found_no_counter(series) ? "gets no counter" : series && series->halt ? textf("does not open (%s)", ERROR_WORDS(series))
-						 : "reads 0";
+	const char *how = found_no_counter(series) ? "gets no counter"
+			  : series && series->halt
+				  ? textf("does not open (%s)", ERROR_WORDS(series))
+				  : "reads 0";
 
 	return (struct draft){ RESULT_UNAVAILABLE, CAUSE_EVENT_UNAVAILABLE,
 			       .headline = textf("the event for %s %s, although other events count",

@@ -86,9 +86,10 @@ static const char *circumstances(const struct machine *machine, const struct cpu
 {
 	/* Only the driver for the SBI's PMU has formats. The other uses cycle and instret alone. */
 	bool legacy = cpu->pmu && !pmu_file(cpu->pmu, "format/event");
+	const char *extensions = extensions_text(&cpu->identity, " ");
 
-	return textf("%s%s user-access=%" PRId64, extensions_text(&cpu->identity, " "),
-		     legacy ? " legacy-driver" : "",
+	return textf("%s%s%s user-access=%" PRId64, extensions, legacy ? " legacy-driver" : "",
+		     legacy || !strstr(extensions, "sscofpmf") ? " no-standard-filter" : "",
 		     machine_setting(machine, "perf_user_access", -1));
 }
 
@@ -118,5 +119,5 @@ const struct arch_info riscv64_info = {
 	.forms_loop = { "ld ", "addi ", "jalr ", "bne ", "bnez ", "ret", "mv " },
 	.user_read_switch = true,
 	.cannot_step = true,
-.firmware_picks_counters = true,
+	.firmware_picks_counters = true,
 };

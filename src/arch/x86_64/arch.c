@@ -118,6 +118,7 @@ const struct arch_info x86_64_info = {
 	.kernel_config_bits = UINT64_C(0x530000),
 	.fixed_counter_index = UINT32_C(0x40000000),
 	.user_read_switch = true,
+	.has_nmi = true,
 	.rr_choose = choose_as_rr,
 	.conditional_ticks = true,
 	.rr_counters = 1,
