@@ -90,13 +90,13 @@ def validate_if_report(text: str) -> None:
 
 
 def without_header(shown: str) -> str:
-    """`show` starts by describing the machine, which a run on that machine does not."""
+    """`show` describes the machine, which a run on that machine does not."""
     return re.sub(r"^Processor  .*?\n\n", "", shown, flags=re.M | re.S)
 
 
 def long_lines(text: str) -> list[str]:
     """Commands stay on one line, so that they can be pasted. A remedy indents its own further."""
-    command = re.compile(r" {6}Again: | {8}\S|\s*(cpus=\$\()?pmucheck [-a-z]|  perf stat ")
+    command = re.compile(r"Next: | {6}Again: | {8}\S|\s*(cpus=\$\()?pmucheck [-a-z]|  perf stat ")
     return [line for line in text.splitlines() if len(line) > 80 and not command.match(line)]
 
 

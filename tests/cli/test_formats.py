@@ -80,11 +80,11 @@ class Consumers(Case):
         for form in ("tap", "junit"):
             self.assertIn("conditional-branches: explained", shown[form])
         for text in shown.values():
-            self.assertNotIn("count exactly", text)
+            self.assertNotRegex(text, "count exactly|are exact")
 
     def test_a_vector_width_without_a_weight_is_named_as_not_checked(self) -> None:
         for cpu, named in (("19", True), ("0", False)):
-            run = self.ended(self.on("include alder-lake", "--only", "events", "--cpus", cpu), 0)
+            run = self.ended(self.on("include alder-lake", "-v", "--only=events", "--cpus", cpu), 0)
             self.assertEqual("vector widths" in run.words.partition("Not checked")[2], named)
 
     def test_a_soak_too(self) -> None:
@@ -124,7 +124,7 @@ class Consumers(Case):
         self.assertEqual(report["pmus"][0]["name"], "\\x1b[2J<b>|`'$(>pwned)\\xff")
         self.stays_text("r.json")
         for command in ("check", "report", "identify", "preflight", "discover"):
-            run = self.on(machine, command, "--verbose")
+            run = self.on(machine, command, *["--verbose"] * (command != "identify"))
             self.assertIn("<b>", run.out + run.err)
             self.assertNotRegex(run.out + run.err, CONTROLS)
 

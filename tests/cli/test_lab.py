@@ -18,6 +18,7 @@ from harness import (
     main,
     pause,
     zen,
+    without_header,
 )
 
 
@@ -153,9 +154,8 @@ class Soak(Case):
                 self.assertEqual([cpu["soak"][field] for cpu in run.json["cpus"]], [0, 1])
                 for form in FORMATS:
                     shown = self.ended(self.host("show", f"{cause}.json", "--format", form), 1)
-                    # The text of `show` starts with a description of the machine.
                     live = self.soak(machine, "--format", form).out
-                    self.assertEqual(shown.out[-len(live) :] if form == "text" else shown.out, live)
+                    self.assertEqual(without_header(shown.out), live)
                 for files in (["clean.json"], ["--baseline", "clean.json"]):
                     run = self.host("compare", *files, f"{cause}.json")
                     self.assertIn(cause, self.ended(run, 1).out)

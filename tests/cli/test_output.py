@@ -141,7 +141,7 @@ class Owners(Output):
 
 class SeveralFiles(Case):
     def test_each_gets_the_format_of_its_extension_in_either_case(self) -> None:
-        starts = {"a.xml": "<?xml", "a.JSON": "{", "a.md": "###", "a.Tap": "TAP", "a": "CPUs"}
+        starts = {"a.xml": "<?xml", "a.JSON": "{", "a.md": "###", "a.Tap": "TAP", "a": "The counters"}
         options = [f"--output={name}" for name in starts]
         for command in (["check"], ["soak", "--duration=50ms"]):
             self.ended(self.on(HEALTHY, *command, *options), 0)

@@ -213,7 +213,7 @@ class Show(Case):
             "Performance Events: Skylake events, Intel PMU driver.",
         )
         for form in ("text", "markdown"):
-            top = self.show(report, "--format", form).out.replace("`", "").splitlines()[:8]
+            top = self.show(report, "--format", form).out.replace("`", "").splitlines()[:12]
             for fact in facts:
                 self.assertIn(fact, " ".join(" ".join(top).split()))
         self.assertNotIn("0xea", self.show(report, "--cpus", "0").out)
