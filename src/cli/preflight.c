@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,10 +42,11 @@ static void write_answer(const struct view *view, enum format format, const void
 static void put_rr_first_on_path(const char *program)
 {
 	const char *path = getenv("PATH"), *name = strrchr(program, '/');
+	char folder[PATH_MAX];
 
-	if (text_equal(name, "/rr"))
-		setenv("PATH", textf("%.*s/:%s", (int)(name - program), program, path ? path : ""),
-		       true);
+	if (text_equal(name, "/rr") &&
+	    realpath(textf("%.*s/", (int)(name - program), program), folder))
+		setenv("PATH", text_join(folder, ":", path), true);
 }
 
 static enum status run_preflight(struct invocation *invocation)

@@ -237,6 +237,11 @@ static void check_again_if_short(struct cpu_run *run, void *context)
 {
 	if (!ran_short(run->record))
 		return;
+
+	struct plan *plan = evidence_plan(run->evidence, run->cpu);
+
+	free((void *)plan->events);
+	*plan = (struct plan){ 0 };
 	record_clear(run->record);
 	check_cpu(run, context);
 }

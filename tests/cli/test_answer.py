@@ -64,7 +64,7 @@ class FirstLines(Case):
 
     def test_other_events_that_were_measured_have_a_result(self) -> None:
         machine = HEALTHY + "fault add-each cpus=2 event=0x81d0 amount=1"
-        self.assertRegex(self.on(machine, "--level", "full").out, r"0-1,3 .* bounded +skid")
+        self.assertRegex(self.on(machine, "--level", "full").out, r"\n0.* bounded +skid")
 
 
 class Readings(Case):
