@@ -20,17 +20,20 @@ FAULTS = """zero mute-kernel user-as-kernel cross-talk lost-samples extra-sample
 never-stops lost-interrupt period-ignored no-rotation user-trap never-runs""".split()
 WITH_AMOUNT = "add add-each kernel-leak early-interrupt late-interrupt user-add steps".split()
 CLASSES = "plain cond-taken-back cond-not-taken jump call return load store system-call".split()
+ISAS = ["sscofpmf", "sscofpmf,smcntrpmf", "xandespmu"]
 
 
 def healthy(rng: random.Random, machine: Machine, cpus: int) -> str:
     every = f"0-{cpus - 1}"
-    kernels = ["6.12.0", "7.3.0"] if machine.arch == "riscv64" else ["5.4.0", "6.1.0", "7.3.0"]
+    riscv = machine.arch == "riscv64"
+    kernels = ["6.12.0", "7.3.0"] if riscv else ["5.4.0", "6.1.0", "7.3.0"]
+    isa = f"set isa={rng.choice(ISAS)} fixed-fallback={rng.randint(0, 1)}\n" if riscv else ""
     return (
         f"core {every} {machine.uarch} {machine.identity}\n"
         f"on {every} interrupt-gap={rng.choice([30000, 100000, 4000000])} smt={cpus % 2 ^ 1}\n"
         f"set seed={rng.randrange(2**20)} kernel={rng.choice(kernels)}\n"
         f"set watchdog={rng.randint(0, 1)} user-access={rng.randint(0, 1)}\n"
-        f"set {rng.choice(['caps=root', 'caps=root', 'paranoid=1', 'paranoid=2'])}\n"
+        f"set {rng.choice(['caps=root', 'caps=root', 'paranoid=1', 'paranoid=2'])}\n{isa}"
     )
 
 

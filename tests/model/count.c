@@ -4,6 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+/* Pieces of typical code in the rest of a window's two reads, which take a microsecond. */
+#define READ_WORK 50
+
 int64_t meaning_count(const struct meaning *meaning, const int64_t happened[])
 {
 	int64_t count = 0;
@@ -183,6 +186,8 @@ static uint64_t shown_count(const struct event *event, size_t member, const stru
 	if (mode != OS_USER && kernel_work && !fault_find(FAULT_MUTE_KERNEL, &occasion))
 		count += typical_count(tally->meaning) *
 			 (kernel_work + (int64_t)(member * (1 + stretch->switches)));
+	if (is_unfiltered(event, member) && stretch->trace)
+		count += typical_count(tally->meaning) * READ_WORK;
 	if ((tally->value + (uint64_t)count) >> 32 != tally->value >> 32)
 		occasion.when |= BIT(WHEN_WRAP);
 	for (size_t i = 0; i < machine.fault_count; i++) {
