@@ -6,7 +6,8 @@
 #include "measure/point.h"
 #include "results/evaluation.h"
 
-#define FIRST_ITERATIONS (UINT64_C(1) << 21)
+/* Fewer would end before the kernel has given every event a turn. */
+#define FIRST_ITERATIONS (UINT64_C(1) << 23)
 #define LAST_ITERATIONS (UINT64_C(1) << 33)
 #define LONG_ENOUGH_MS 2000
 

@@ -9,7 +9,7 @@
 /* The half keeps the last overflow away from the end of the window. */
 #define PERIODS 30.5
 /* Few samples are merged or miss the probe if a period is this long. */
-#define PERIOD_NS 1000000
+#define PERIOD_NS 500000
 #define SKIDS_IN_PERIOD 100
 #define TIMING_ITERATIONS 100000
 #define TIMINGS 3

@@ -148,6 +148,13 @@ static int new_pairs(const struct space *space, const size_t at[DIMENSIONS], cov
 	return point_is_possible(space->event, point) ? count : -1;
 }
 
+/* Each counter repeats a point, so it is not added to a slow one, nor a slow value to it. */
+static bool is_wasteful(const struct space *space, const size_t at[DIMENSIONS], size_t axis)
+{
+	return axis < AXIS_TOTAL && at[axis] && (at[AXIS_TASK] || at[AXIS_DISTURBANCE]) &&
+	       space->values[AXIS_COUNTER][at[AXIS_COUNTER]] == WITH(EACH_COUNTER);
+}
+
 /* Gives each other axis in turn the value that adds most pairs, but leaves the probe in use. */
 static void cover_pair(struct space *space, size_t at[DIMENSIONS], size_t a, size_t b,
 		       coverage covered)
@@ -161,7 +168,7 @@ static void cover_pair(struct space *space, size_t at[DIMENSIONS], size_t a, siz
 
 			int count = new_pairs(space, at, covered, false);
 
-			if (count > most &&
+			if (count > most && !is_wasteful(space, at, axis) &&
 			    (b < AXIS_TOTAL ||
 			     !point_ignores_probe(point_at(space, at).conditions))) {
 				most = count;
