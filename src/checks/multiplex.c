@@ -11,11 +11,12 @@
 #define LAST_ITERATIONS (UINT64_C(1) << 33)
 #define LONG_ENOUGH_MS 2000
 
-/* The events that share the counters. */
+/* The events that share the counters: copies of the kinds that are checked, one of each in turn. */
 struct sharers {
-	struct counter events[OS_MAX_COUNTERS];
-	size_t count;
-	struct series user_errors;
+	struct counter events[OS_MAX_COUNTERS], models[BASIC_ROLES];
+	size_t count, kinds;
+	struct series user_errors[BASIC_ROLES];
+	bool done[BASIC_ROLES];
 };
 
 /* How far the user-space count lies outside the read() calls on either side of it. */
@@ -42,12 +43,14 @@ static void take_user_reads(struct sharers *sharers, bool have_run)
 	for (size_t i = 0; i < sharers->count; i++)
 		access |= os_event_index(&sharers->events[i].event) != 0;
 	for (size_t i = 0; i < sharers->count && (access || !have_run); i++)
-		take_user_read(&sharers->events[i].event, &sharers->user_errors);
+		take_user_read(&sharers->events[i].event,
+			       &sharers->user_errors[i % sharers->kinds]);
 }
 
-static void open_sharers(struct sharers *sharers, const struct counter *model, size_t count)
+static void open_sharers(struct sharers *sharers, size_t count)
 {
 	for (; sharers->count < count; sharers->count++) {
+		const struct counter *model = &sharers->models[sharers->count % sharers->kinds];
 		struct series failure = model->label;
 
 		sharers->events[sharers->count] = *model;
@@ -71,50 +74,78 @@ static int64_t scaled(const struct os_window *window)
 			   : 0;
 }
 
-/* True if there is no need to go on. */
-static bool take_attempt(struct sharers *sharers, const struct os_run *probe)
+/* Records what the copies of one kind counted. True if there is no need to go on. */
+static bool record_attempt(const struct sharers *sharers, size_t kind, const struct os_run *probe,
+			   const struct os_window *windows, enum halt halt)
 {
-	struct counter *first = &sharers->events[0];
-	struct series estimates = series_for(first, probe);
-	struct os_window windows[OS_MAX_COUNTERS] = { 0 }, unused;
-	size_t never_ran = 0;
-	int64_t highest = 0;
+	const struct counter *model = &sharers->models[kind];
+	struct series estimates = series_for(model, probe);
+	int64_t never_ran = 0, highest = 0;
+	int64_t ms = (int64_t)((windows[0].after.enabled - windows[0].before.enabled) / 1000000);
 
-	for (size_t i = 0; i < sharers->count; i++)
-		os_event_read(&sharers->events[i].event, &windows[i].before);
-	os_window(&first->event, probe, &unused);
-	for (size_t i = 0; i < sharers->count; i++) {
-		os_event_read(&sharers->events[i].event, &windows[i].after);
+	for (size_t i = kind; i < sharers->count; i += sharers->kinds) {
 		series_add(&estimates, scaled(&windows[i]));
 		highest = MAX(highest, member_count(&windows[i], 0));
 		never_ran += windows[i].after.running == windows[i].before.running;
 	}
-	int64_t ms = (int64_t)((windows[0].after.enabled - windows[0].before.enabled) / 1000000);
-
-	if (!cpu_run_stayed(first->run))
-		estimates.halt = HALT_MOVED;
-	else if (never_ran == sharers->count)
-		estimates.halt = HALT_NOT_RUNNING;
-	record_add(first->run->record, &estimates);
-	if (estimates_are_near(first->expectation, &estimates))
+	estimates.halt = halt;
+	estimates.slot = (uint32_t)sharers->count;
+	record_add(model->run->record, &estimates);
+	if (estimates_are_near(model->expectation, &estimates))
 		return true;
-	record_number(first->run, &estimates, TRIAL_NEVER_RAN, (int64_t)never_ran);
-	record_number(first->run, &estimates, TRIAL_ENABLED_MS, ms);
-	record_number(first->run, &estimates, TRIAL_UNSCALED, highest);
-	return ms >= LONG_ENOUGH_MS || cpu_run_is_over(first->run);
+	record_number(model->run, &estimates, TRIAL_NEVER_RAN, never_ran);
+	record_number(model->run, &estimates, TRIAL_ENABLED_MS, ms);
+	record_number(model->run, &estimates, TRIAL_UNSCALED, highest);
+	return ms >= LONG_ENOUGH_MS || cpu_run_is_over(model->run);
 }
 
-static void take_event(struct cpu_run *run, const struct expectation *expectation)
+static bool take_attempt(struct sharers *sharers, const struct os_run *probe)
 {
-	struct counter model = counter_of(run, expectation, TRIAL_SCALED);
-	struct sharers sharers = { .user_errors = model.label };
-	struct os_run probe = { .probe = expectation->first_probe, .iterations = FIRST_ITERATIONS };
-	size_t counters = count_free_counters(run, &expectation->event);
+	struct os_window windows[OS_MAX_COUNTERS] = { 0 }, unused;
+	bool any_ran = false, done = true;
 
-	model.attr.pinned = false;
-	counter_map(&model);
-	sharers.user_errors.trial = TRIAL_USER_ERROR;
-	open_sharers(&sharers, &model, MIN(MAX(2 * counters, 2), OS_MAX_COUNTERS));
+	for (size_t i = 0; i < sharers->count; i++)
+		os_event_read(&sharers->events[i].event, &windows[i].before);
+	os_window(&sharers->events->event, probe, &unused);
+	for (size_t i = 0; i < sharers->count; i++) {
+		os_event_read(&sharers->events[i].event, &windows[i].after);
+		any_ran |= windows[i].after.running != windows[i].before.running;
+	}
+
+	enum halt halt = !cpu_run_stayed(sharers->events->run) ? HALT_MOVED
+			 : any_ran			       ? HALT_NONE
+							       : HALT_NOT_RUNNING;
+
+	for (size_t kind = 0; kind < MIN(sharers->kinds, sharers->count); kind++) {
+		sharers->done[kind] =
+			sharers->done[kind] || record_attempt(sharers, kind, probe, windows, halt);
+		done &= sharers->done[kind];
+	}
+	return done;
+}
+
+static void measure(struct cpu_run *run)
+{
+	struct sharers sharers = { .count = 0 };
+	struct os_run probe = { .probe = run->evidence->probes, .iterations = FIRST_ITERATIONS };
+	size_t counters = 0;
+
+	for_each_planned(expectation, run) {
+		struct counter *model = &sharers.models[sharers.kinds];
+
+		*model = counter_of(run, expectation, TRIAL_SCALED);
+		sharers.user_errors[sharers.kinds] = model->label;
+		sharers.user_errors[sharers.kinds++].trial = TRIAL_USER_ERROR;
+		model->attr.pinned = false;
+		counter_map(model);
+
+		size_t free = count_free_counters(run, &expectation->event);
+
+		counters = MAX(counters, free);
+	}
+	if (!sharers.kinds)
+		return;
+	open_sharers(&sharers, MIN(2 * MAX(counters, sharers.kinds), OS_MAX_COUNTERS));
 	for (bool done = !sharers.count; !done && probe.iterations <= LAST_ITERATIONS;
 	     probe.iterations *= 4) {
 		/* First while some have yet to run, then when some are off the PMU. */
@@ -123,13 +154,8 @@ static void take_event(struct cpu_run *run, const struct expectation *expectatio
 		take_user_reads(&sharers, true);
 	}
 	copies_close(sharers.events, sharers.count);
-	record_add(run->record, &sharers.user_errors);
-}
-
-static void measure(struct cpu_run *run)
-{
-	for_each_planned(expectation, run)
-		take_event(run, expectation);
+	for_each_in(errors, sharers.user_errors, sharers.kinds)
+		record_add(run->record, errors);
 }
 
 #define SLOWEST_TICK_MS 10
@@ -147,9 +173,9 @@ static bool ran_long_enough(const struct evaluation *evaluation, const struct se
 {
 	const struct series *enabled = recorded_with(evaluation, estimates, TRIAL_ENABLED_MS);
 
-	return enabled &&
-	       (double)series_max(enabled) >= 2.0 * (double)series_times(estimates) *
-						      turn_milliseconds(evaluation->grid->cpu->pmu);
+	return enabled && (double)series_max(enabled) >=
+				  2.0 * (double)MAX(estimates->slot, series_times(estimates)) *
+					  turn_milliseconds(evaluation->grid->cpu->pmu);
 }
 
 static void check_estimates(struct evaluation *evaluation, const struct series *estimates)

@@ -46,7 +46,7 @@
 	  .words = "with IN_TXCP set, as rr sets it") \
 	X(CPUID_PAIR, "cpuid-pair", .is_long = true, .words = "around CPUID instructions") \
 	/* multiplex */ \
-	X(SCALED, "scaled") /* each event's count, times time enabled over time running */ \
+	X(SCALED, "scaled") /* count times time enabled over time running; of `slot` events, if that is set */ \
 	X(NEVER_RAN, "never-ran") /* how many events got no turn */ \
 	X(ENABLED_MS, "enabled-ms") /* how long they had */ \
 	X(UNSCALED, "unscaled") /* the highest count among them, before scaling */ \

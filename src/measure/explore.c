@@ -161,6 +161,15 @@ static bool is_explained(const struct exploration *exploration, uint32_t conditi
 	return false;
 }
 
+/* Each counter has had its repeats on the first probe. */
+static int windows_for(const struct cpu_run *run, const struct point *point)
+{
+	bool repeated =
+		point->conditions & WITH(EACH_COUNTER) && point->probe != run->evidence->probes;
+
+	return point->conditions & ~CHEAP || repeated ? 1 : CHEAP_WINDOWS;
+}
+
 bool points_explore(struct cpu_run *run, const struct expectation *expectation,
 		    const struct point *points, size_t count)
 {
@@ -176,7 +185,7 @@ bool points_explore(struct cpu_run *run, const struct expectation *expectation,
 		if (*retakes >= MOST_RETAKES && point->conditions & WITH(OVERFLOW))
 			continue;
 		run->expects_wrong = explained;
-		if (!is_wrong(&exploration, *point, point->conditions & ~CHEAP ? 1 : CHEAP_WINDOWS))
+		if (!is_wrong(&exploration, *point, windows_for(run, point)))
 			continue;
 		any = true;
 		if (*retakes < MOST_RETAKES && !explained)
