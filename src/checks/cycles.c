@@ -24,7 +24,7 @@ static void take_chain(struct cpu_run *run, const struct event *event)
 	counter.attr.mapped = true;
 	counter.attr.members[1] = counter.attr.members[0];
 	counter.attr.member_count = event->role == ROLE_CYCLES ? 2 : 1;
-	if (!counter_start(&counter))
+	if (!has_room_for_second(&counter) || !counter_start(&counter))
 		return;
 	if (counter_window(&counter, &probe, &first, &taken)) {
 		series_add(&first, member_count(&taken.window, 0));

@@ -60,3 +60,19 @@ size_t count_free_counters(struct cpu_run *run, const struct event *event)
 		record_number(run, &model.label, TRIAL_FREE_COUNTERS, (int64_t)free->count);
 	return free->count;
 }
+
+bool has_room_for_second(const struct counter *counter)
+{
+	struct cpu_run *run = counter->run;
+	struct series failure = counter->label;
+
+	if (!last_copy_is_unfiltered(run, failure.encoding))
+		return true;
+	if (!run->free.count || encoding_compare(run->free.encoding, failure.encoding))
+		count_free_counters(run, core_event(&run->core, failure.role));
+	if (run->free.count != 1)
+		return true;
+	failure.halt = HALT_SHORT_READ;
+	cpu_run_record(run, &failure, 0);
+	return false;
+}

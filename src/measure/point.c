@@ -237,7 +237,10 @@ static bool take_paired(const struct setup *at)
 
 	second.label.role = at->expectation->event.role;
 	second.label.encoding = at->expectation->event.encoding;
-	if (!counter_start(&second))
+	struct counter own = in_task(at, counter_of(at->run, at->expectation, TRIAL_WINDOW));
+
+	own.label = series_for(&own, &at->probe);
+	if (!has_room_for_second(&own) || !counter_start(&second))
 		return false;
 
 	bool wrong = take_reading(at);
