@@ -27,6 +27,9 @@ typedef enum PMUClass {
     PMU_SYSTEM_CALL,
     PMU_CPUID,
     PMU_ISB,
+    PMU_SYSTEM,
+    PMU_MULTIPLY,
+    PMU_DIVIDE,
 
     /* Not instructions. They are tallied in the mode that they interrupt. */
     PMU_INTERRUPT,

@@ -23,7 +23,7 @@
  */
 #define PMU_CF_WATCHED 0x00800000
 
-/* Only Arm has a mode for the hypervisor, which is EL2. */
+/* The third is EL2 on Arm, and the firmware's machine mode on RISC-V. */
 typedef enum PMUMode {
     PMU_KERNEL, PMU_USER, PMU_HYPERVISOR, PMU_MODES
 } PMUMode;
@@ -87,6 +87,9 @@ typedef struct PMUState {
         struct {
             uint64_t pmcr[5], pmesr[2];
         } apple;
+        struct {
+            uint32_t mcountinhibit;
+        } riscv;
     };
 
     PMURetired latest;

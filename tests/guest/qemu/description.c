@@ -8,12 +8,14 @@
 #include "qemu/osdep.h"
 #include <math.h>
 #include "qemu/cutils.h"
+#include "qemu/host-utils.h"
 #include "qemu/units.h"
 #include "pmu/description.h"
 
 #define MAX_COUNTERS 31
 #define MAX_WEIGHT 65536
 #define MAX_BYTES 15
+#define MAX_SBI_EVENT 0x1ffff /* of the general and the cache events */
 
 /* The marks get their names as the description first uses them. */
 static const char *class_names[PMU_CLASSES] = {
@@ -31,6 +33,9 @@ static const char *class_names[PMU_CLASSES] = {
     [PMU_SYSTEM_CALL] = "system-call",
     [PMU_CPUID] = "cpuid",
     [PMU_ISB] = "isb",
+    [PMU_SYSTEM] = "system",
+    [PMU_MULTIPLY] = "multiply",
+    [PMU_DIVIDE] = "divide",
     [PMU_INTERRUPT] = "interrupt",
     [PMU_FAULT] = "fault",
     [PMU_VMRUN] = "vmrun",
@@ -164,16 +169,18 @@ static PMUClass class_named(const char *name)
     refuse("there are more than %d classes of bytes or bits", PMU_MARKS);
 }
 
+static PMUEvent *add_event(const PMUCore *core, uint64_t code)
+{
+    PMUEvent *event = g_new(PMUEvent, 1);
+
+    *event = (PMUEvent) { .code = code, .counters = UINT64_MAX };
+    g_hash_table_insert(core->events, &event->code, event);
+    return event;
+}
+
 static PMUEvent *find_or_add_event(PMUCore *core, uint64_t code)
 {
-    PMUEvent *event = pmu_event(core, code);
-
-    if (!event) {
-        event = g_new(PMUEvent, 1);
-        *event = (PMUEvent) { .code = code, .counters = UINT64_MAX };
-        g_hash_table_insert(core->events, &event->code, event);
-    }
-    return event;
+    return pmu_event(core, code) ?: add_event(core, code);
 }
 
 static PMUEvent *existing_event(PMUCore *core, const char *word)
@@ -267,6 +274,38 @@ static void read_cpuid(PMUCore *core, char **words)
     g_array_append_val(core->leaves, leaf);
 }
 
+static void read_map(PMUCore *core, char **words)
+{
+    PMUMapping mapping = {
+        number(words[0], MAX_SBI_EVENT), number(words[1], UINT64_MAX)
+    };
+
+    for (int i = core->mappings->len - 1; i >= 0; i--) {
+        if (g_array_index(core->mappings, PMUMapping, i).index ==
+            mapping.index) {
+            g_array_remove_index(core->mappings, i);
+        }
+    }
+    if (mapping.code) {
+        g_array_append_val(core->mappings, mapping);
+    }
+}
+
+static void read_raw(PMUCore *core, char **words)
+{
+    PMURange range = {
+        number(words[0], UINT64_MAX), number(words[1], UINT64_MAX)
+    };
+
+    g_array_append_val(core->ranges, range);
+}
+
+static void read_unmap(PMUCore *core, char **words)
+{
+    g_array_set_size(core->mappings, 0);
+    g_array_set_size(core->ranges, 0);
+}
+
 /* The CPUs share translated code, so they must have the same registers. */
 static void read_apple(PMUCore *core, char **words)
 {
@@ -327,6 +366,9 @@ static const Verb verbs[] = {
     { "swap", 2, .read = read_swap },
     { "combine", 1, .read = read_combine },
     { "cpuid", 6, .read = read_cpuid },
+    { "map", 2, .read = read_map },
+    { "raw", 2, .read = read_raw },
+    { "unmap", 0, .read = read_unmap },
     { "apple", 0, .read = read_apple },
     { "spe", 0, .read = read_spe },
     { "brbe", 0, .read = read_brbe },
@@ -334,7 +376,12 @@ static const Verb verbs[] = {
     NUMBER(tlb, UINT16_MAX),
     NUMBER(counters, MAX_COUNTERS),
     NUMBER(midr, UINT32_MAX),
+    NUMBER(mvendorid, UINT32_MAX),
+    NUMBER(marchid, UINT64_MAX),
+    NUMBER(mimpid, UINT64_MAX),
     NUMBER(merge, UINT8_MAX),
+    NUMBER(width, 64),
+    NUMBER(masks, 1),
     NUMBER(delay, UINT32_MAX),
     NUMBER(skid, UINT32_MAX),
     NUMBER(lose, UINT64_MAX),
@@ -397,6 +444,8 @@ static void __attribute__((constructor)) read_description(void)
         cores[cpu].events =
             g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
         cores[cpu].leaves = g_array_new(false, false, sizeof(PMULeaf));
+        cores[cpu].ranges = g_array_new(false, false, sizeof(PMURange));
+        cores[cpu].mappings = g_array_new(false, false, sizeof(PMUMapping));
     }
     for (char **line = lines; *line; line++) {
         (*line)[strcspn(*line, "#")] = '\0';
@@ -436,12 +485,32 @@ void pmu_note_bytes(PMUInstruction *insn, const uint8_t *code, size_t length)
 void pmu_note_bits(PMUInstruction *insn, uint32_t encoding)
 {
     for (int i = 0; i < PMU_MARKS; i++) {
-        insn->adds[PMU_FIRST_MARK + i] =
+        insn->adds[PMU_FIRST_MARK + i] |=
             marks[i].mask && (encoding & marks[i].mask) == marks[i].bits;
     }
 }
 
+/* There are too many masks to make them all, so each is made on first use. */
+static PMUEvent *add_mask(const PMUCore *core, uint64_t code)
+{
+    PMUEvent *sum = add_event(core, code);
+
+    for (uint64_t bit = 1 << 8; bit; bit <<= 1) {
+        PMUEvent *part = pmu_event(core, (code & 0xff) | bit);
+
+        for (int i = 0; part && (code & bit) && i < PMU_CLASSES; i++) {
+            sum->weights[i] += part->weights[i];
+        }
+    }
+    return sum;
+}
+
 PMUEvent *pmu_event(const PMUCore *core, uint64_t code)
 {
-    return g_hash_table_lookup(core->events, &code);
+    PMUEvent *event = g_hash_table_lookup(core->events, &code);
+
+    if (!event && core->masks && ctpop64(code >> 8) > 1) {
+        return add_mask(core, code);
+    }
+    return event;
 }

@@ -30,15 +30,28 @@ typedef struct PMULeaf {
     uint32_t registers[4];
 } PMULeaf;
 
+/* Firmware takes a raw event whose code, ANDed with mask, is match. */
+typedef struct PMURange {
+    uint64_t match, mask;
+} PMURange;
+
+/* Firmware turns an event of RISC-V's SBI into this code. */
+typedef struct PMUMapping {
+    uint64_t index, code;
+} PMUMapping;
+
 /* The numbers are named after the statements that set them. */
 typedef struct PMUCore {
-    uint64_t counters, midr, merge, tlb;
+    uint64_t counters, midr, merge, tlb, width, masks;
+    uint64_t mvendorid, marchid, mimpid;
     uint64_t delay, skid, lose, misread, dead, leak, mute;
     uint64_t pebs, lbr, ibs, metrics;
     uint64_t slip, drop, garble;
     bool apple, spe, brbe;
     GHashTable *events; /* of PMUEvent, by code */
     GArray *leaves;     /* of PMULeaf */
+    GArray *ranges;     /* of PMURange */
+    GArray *mappings;   /* of PMUMapping */
 } PMUCore;
 
 /* Whether $QEMU_PMU holds any statement. */
@@ -54,9 +67,13 @@ static inline uint32_t pmu_cache_sets(int level)
     return pmu_cache_size(level) / PMU_LINE / PMU_WAYS;
 }
 
+/* Adds them to a device tree. */
+void pmu_add_caches(void *fdt);
+
 /*
  * Notes the classes bytes-... that an x86 instruction is in, given its code
- * without REX, and the classes bits-... of an A64 instruction.
+ * without REX, and adds the classes bits-... of an A64 instruction. RISC-V has
+ * both kinds.
  */
 void pmu_note_bytes(PMUInstruction *insn, const uint8_t *code, size_t length);
 void pmu_note_bits(PMUInstruction *insn, uint32_t encoding);

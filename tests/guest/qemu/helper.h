@@ -1,5 +1,5 @@
 /*
- * What watched code calls, on either architecture. QEMU's macros include this
+ * What watched code calls, on any architecture. QEMU's macros include this
  * more than once.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later

@@ -9,11 +9,6 @@
 #include "pmu/arm.h"
 #include "pmu/translate.h"
 
-typedef struct PMUPattern {
-    uint32_t mask, bits;
-    PMUClass class;
-} PMUPattern;
-
 /* PMU_NOT_TAKEN stands for a conditional branch until its way is known. */
 static const PMUPattern pmu_branches[] = {
     { 0xfc000000, 0x14000000, PMU_JUMP },          /* B */
@@ -65,15 +60,6 @@ static const PMUPattern pmu_arithmetic[] = {
     { 0xff80b400, 0x5f801000, PMU_FMA_LANES },
     { }
 };
-
-/* The first match decides. Without one, this is PMU_ALL, which is 0. */
-static PMUClass pmu_match(const PMUPattern *pattern, uint32_t encoding)
-{
-    while ((encoding & pattern->mask) != pattern->bits) {
-        pattern++;
-    }
-    return pattern->class;
-}
 
 static PMUMode pmu_mode(DisasContext *s)
 {

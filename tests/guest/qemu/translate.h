@@ -1,5 +1,5 @@
 /*
- * What both translators use to tally instructions.
+ * What all translators use to tally instructions.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -15,6 +15,20 @@
 #include "exec/helper-proto.h.inc"
 #include "exec/helper-gen.h.inc"
 #undef HELPER_H
+
+typedef struct PMUPattern {
+    uint32_t mask, bits;
+    PMUClass class;
+} PMUPattern;
+
+/* The first match decides. Without one, this is PMU_ALL, which is 0. */
+static inline PMUClass pmu_match(const PMUPattern *pattern, uint32_t encoding)
+{
+    while ((encoding & pattern->mask) != pattern->bits) {
+        pattern++;
+    }
+    return pattern->class;
+}
 
 static inline bool pmu_is_watched(const DisasContextBase *db, PMUMode mode)
 {
