@@ -33,6 +33,7 @@ ARM64_PROGRAMS = (
     "pmucheck-arm64",
     *(f"arm64/{name}" for name in ("deny-event.so", "hog", "hold", "interrupt", "racer", "sudo")),
 )
+RISCV64_PROGRAMS = ("pmucheck-riscv64", "riscv64/sudo")
 KERNELS = ("6.1", "6.12", "new")
 SKIPPED = 77
 
@@ -44,6 +45,8 @@ KINDS = {
     **dict.fromkeys(("neoverse-n1", "neoverse-n2", "big-little"), "aarch64"),
     "m1": "apple",
 }
+# Apart from those, since rr does not run on them.
+RISCV_KINDS = {"stock-riscv64": "stock-riscv64", **dict.fromkeys(("p550", "u74", "nameless"), "riscv64")}
 
 TWO_PMUS = "--cpus 4 --pmu a55=0,2 --pmu a76=1,3"
 A55, A76 = "armv8_cortex_a55", "armv8_cortex_a76"
@@ -53,12 +56,13 @@ PROLOGUE = """
 json() { pmucheck "$@" --format json; }
 setting() { echo "$2" >/proc/sys/kernel/perf_$1; }
 read paranoid </proc/sys/kernel/perf_event_paranoid
+user_access=$(cat /proc/sys/kernel/perf_user_access 2>/dev/null)
 step() {
     echo "$1"
     (eval "$2") >/out/$1.out 2>/out/$1.err
     echo $? >/out/$1.status
     setting event_paranoid $paranoid
-    [ ! -e /proc/sys/kernel/perf_user_access ] || setting user_access 0
+    [ -z "$user_access" ] || setting user_access $user_access
 }
 """
 
@@ -102,10 +106,21 @@ class Run:
         return "\n".join(["", *lines, self.errors])
 
 
+def kind_of_machine(machine: str) -> str:
+    return (KINDS | RISCV_KINDS)[machine]
+
+
+def options_for(machine: str) -> list[str]:
+    stock = {"": [], "stock-riscv64": ["--arch", "riscv64"]}
+    return stock.get(machine, ["--machine", machine])
+
+
 def boot(
     machine: str, options: list[str], commands: dict[str, str], more: Sequence[Path] = ()
 ) -> dict[str, Run]:
-    programs = X86_PROGRAMS if KINDS[machine] == "x86_64" else ARM64_PROGRAMS
+    programs: Sequence[str] = RISCV64_PROGRAMS
+    if machine in KINDS:
+        programs = X86_PROGRAMS if KINDS[machine] == "x86_64" else ARM64_PROGRAMS
     with tempfile.TemporaryDirectory() as scratch:
         # In a file, since a few hundred commands outgrow an argument.
         steps = Path(scratch, "steps")
@@ -140,8 +155,7 @@ class Machine(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls) -> None:
-        options = ["--machine", cls.machine] if cls.machine else []
-        options += ["--kernel", cls.kernel, *split(cls.options)]
+        options = [*options_for(cls.machine), "--kernel", cls.kernel, *split(cls.options)]
         start = time.monotonic()
         cls.runs = boot(cls.machine, options, {"release": "uname -r", **cls.commands}, cls.files)
         release, seconds = cls.runs["release"].output.strip(), time.monotonic() - start
@@ -194,18 +208,18 @@ def variant(base: type[Machine], name: str, **attributes: object) -> type[Machin
 
 def is_chosen(guest: type[Machine]) -> bool:
     matrix = os.environ.get("PMUCHECK_MATRIX", "quick")
-    apple = KINDS[guest.machine] == "apple"
+    apple = kind_of_machine(guest.machine) == "apple"
     part = "apple" if apple else "quick" if guest.kernel in guest.quick else "rest"
     return matrix == part or fnmatch(guest.__name__, matrix)
 
 
 def on_each_kernel(machine: type[Machine]) -> list[type[Machine]]:
-    kernels = ("apple",) if KINDS[machine.machine] == "apple" else machine.kernels
+    kernels = ("apple",) if kind_of_machine(machine.machine) == "apple" else machine.kernels
     return [variant(machine, kernel, kernel=kernel) for kernel in kernels]
 
 
 def kind_of(guest: type[Machine]) -> str:
-    return KINDS[guest.machine] + "-kvm" * guest.kvm
+    return kind_of_machine(guest.machine) + "-kvm" * guest.kvm
 
 
 def main(*machines: type[Machine]) -> None:
