@@ -11,8 +11,8 @@ from typing import ClassVar, NamedTuple
 from guest import Machine, boot, main, options_for
 
 # Firmware that gives instructions a general counter, as the sum of all the kinds that retire.
-INSTRUCTIONS, BRANCHES = "0x3fffe00", "0x4000"
-MAPPED = f"--with '0-63 map 0x2 {INSTRUCTIONS}'"
+MAPPED = "--with '0-63 map 0x2 0x3fffe00'"
+BRANCHES = "0x4000"
 COUNT = "--only count"
 FULL = "json --level full --skip wrap"
 SOAK = "json soak --duration 100ms"
@@ -46,7 +46,9 @@ class Everyday(RiscV):
             self.assertEqual(run.check(check), {0: "pass"}, check)
 
     def test_single_stepping_does_not_apply(self) -> None:
-        self.assertEqual(self.runs["quick"].check("single-step"), {0: "not-applicable"})
+        run = self.runs["quick"]
+        self.assertEqual(run.check("single-step"), {0: "skipped"})
+        self.assertEqual(run.cpus_with(cause="no-single-step"), [0], run)
 
     def test_only_the_preflight_speaks_of_rr(self) -> None:
         run = self.runs["preflight"]
@@ -67,7 +69,7 @@ class Healthy(RiscV):
         run = self.passed("full")
         for check in ("overflow", "multiplex", "each-counter", "disturbance", "privilege", "sampling"):
             self.assertEqual(run.check(check), {0: "pass"}, check)
-        self.assertEqual(run.findings(cause="few-counters"), [], run)
+        self.assertNotRegex(str(run), "watchdog|never runs")
 
     def test_a_soak_finds_no_error(self) -> None:
         soak = self.passed("soak").by_cpu("soak")[0]
@@ -99,9 +101,8 @@ class Broken(RiscV):
         Fault(f"event {BRANCHES} bits-02000033/fe00707f", "catalogue", "overcount", "mul"),
         Fault(f"event {BRANCHES} bits-00008c21/0000fc63", "catalogue", "overcount", "c.xor"),
         Fault(f"event {BRANCHES} interrupt", "interrupts", "overcount"),
-        Fault(f"event {INSTRUCTIONS} fault", "interrupts", "overcount"),
+        Fault(f"event {BRANCHES} fault", "interrupts", "overcount"),
         Fault("lose 1", "overflow", "lost-interrupt"),
-        Fault("delay 100000", "overflow", "skid"),
         Fault("dead 0x10", "each-counter", "undercount"),
         Fault("leak 0x78", "count", "kernel-leak"),
         Fault("misread 10", "user-read", "user-read-mismatch"),
@@ -113,7 +114,15 @@ class Broken(RiscV):
         for cpu, fault in enumerate(cls.faults, 1):
             cls.options += f" --with {quote(f'{cpu}-{cpu} {fault.statement}')}"
             cls.commands[f"cpu{cpu}"] = f"json --only {fault.check} --cpus 0,{cpu}"
+        # Without rr, no skid is too long, so it shares a CPU with a fault of another check.
+        cls.options += " --with '1-1 delay 20000'"
+        cls.commands["late"] = "json --only overflow --cpus 0,1"
         super().setUpClass()
+
+    def test_late_interrupts_show_as_skid(self) -> None:
+        skids = self.passed("late").by_cpu("skid")
+        self.assertLess(skids[0], 1000)
+        self.assertGreater(skids[1], 10000)
 
     def test_each_fault_is_found_on_its_cpu_alone(self) -> None:
         for cpu, fault in enumerate(self.faults, 1):
@@ -160,7 +169,6 @@ class Unmapped(RiscV):
         run = self.failed("count", [0])
         self.assertEqual(run.causes("fault"), {"kernel-leak"}, run)
         self.assertEqual(run.cpus_with(cause="unmapped-events"), [0], run)
-        self.assertEqual(run.findings(cause="few-counters"), [], run)
 
 
 if __name__ == "__main__":
