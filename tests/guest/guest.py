@@ -46,7 +46,10 @@ KINDS = {
     "m1": "apple",
 }
 # Apart from those, since rr does not run on them.
-RISCV_KINDS = {"stock-riscv64": "stock-riscv64", **dict.fromkeys(("p550", "u74", "nameless"), "riscv64")}
+RISCV_KINDS = {
+    "stock-riscv64": "stock-riscv64",
+    **dict.fromkeys(("p550", "u74", "nameless"), "riscv64"),
+}
 
 TWO_PMUS = "--cpus 4 --pmu a55=0,2 --pmu a76=1,3"
 A55, A76 = "armv8_cortex_a55", "armv8_cortex_a76"
@@ -111,7 +114,7 @@ def kind_of_machine(machine: str) -> str:
 
 
 def options_for(machine: str) -> list[str]:
-    stock = {"": [], "stock-riscv64": ["--arch", "riscv64"]}
+    stock: dict[str, list[str]] = {"": [], "stock-riscv64": ["--arch", "riscv64"]}
     return stock.get(machine, ["--machine", machine])
 
 

@@ -6,6 +6,7 @@ import re
 import unittest
 
 import test_kvm
+import test_riscv
 from guest import SOURCE
 from test_remedies import GUESTS
 
@@ -36,6 +37,7 @@ class Remedies(unittest.TestCase):
     def test_each_command_is_followed_or_listed_but_not_both(self) -> None:
         wanted = {(group, line) for group in GROUPS for line in commands(group)}
         followed = matching("undercount", test_kvm.WatchdogOnHost.word).union(
+            matching("kernel-leak", test_riscv.Everyday.word),
             *(matching(r.cause, r.word) for guest in GUESTS for r in guest.remedies.values())
         )
         self.assertEqual(followed & listed(), set())

@@ -27,13 +27,15 @@ class RiscV(Machine):
 class Everyday(RiscV):
     machine, quick = "p550", ("6.12",)
     options = f"--cpus 1 {MAPPED}"
+    # Of the command that the finding prints.
+    word = "perf_user_access=1"
     commands = {
         "quick": "json",
         "text": f"pmucheck {COUNT} --verbose",
         "preflight": "pmucheck preflight",
         "legacy": f"""chmod u+s /bin/sudo; setting event_paranoid 2; setting user_access 2
             su user -c 'pmucheck {COUNT}' | tee before
-            su user -c "$(grep -m 1 '^ *sudo .*perf_user_access' before)" >/dev/null
+            su user -c "$(grep -m 1 '^ *sudo .*{word}' before)" >/dev/null
             json {COUNT} >followed""",
         "followed": "cat followed",
     }
@@ -50,12 +52,12 @@ class Everyday(RiscV):
         self.assertEqual(run.check("single-step"), {0: "skipped"})
         self.assertEqual(run.cpus_with(cause="no-single-step"), [0], run)
 
-    def test_only_the_preflight_speaks_of_rr(self) -> None:
-        run = self.runs["preflight"]
-        self.assertNotEqual(run.status, 0, run)
-        self.assertEqual(str(run).count("rr does not run"), 1, run)
-        for name in ("quick", "text"):
-            self.assertNotRegex(str(self.runs[name]), r"\brr\b")
+    def test_all_that_is_said_of_rr_is_that_it_does_not_run(self) -> None:
+        run, sentence = self.runs["preflight"], "rr does not run on riscv64"
+        self.assertEqual((run.status, str(run).count(sentence)), (1, 1), run)
+        for name in ("preflight", "quick", "text"):
+            rest = str(self.runs[name]).replace(sentence, "", 1).replace("rr-architecture", "")
+            self.assertNotRegex(rest, r"\b(rr|ticks)\b")
 
     def test_the_remedy_for_legacy_user_access_works_as_printed(self) -> None:
         self.assertIn("[kernel-leak]", self.runs["legacy"].output)
