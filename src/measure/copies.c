@@ -61,6 +61,12 @@ size_t count_free_counters(struct cpu_run *run, const struct event *event)
 	return free->count;
 }
 
+void know_free_counters(struct cpu_run *run, const struct event *event)
+{
+	if (!run->free.count || encoding_compare(run->free.encoding, event->encoding))
+		count_free_counters(run, event);
+}
+
 bool has_room_for_second(const struct counter *counter)
 {
 	struct cpu_run *run = counter->run;
@@ -68,8 +74,7 @@ bool has_room_for_second(const struct counter *counter)
 
 	if (!last_copy_is_unfiltered(run, failure.encoding))
 		return true;
-	if (!run->free.count || encoding_compare(run->free.encoding, failure.encoding))
-		count_free_counters(run, core_event(&run->core, failure.role));
+	know_free_counters(run, core_event(&run->core, failure.role));
 	if (run->free.count != 1)
 		return true;
 	failure.halt = HALT_SHORT_READ;

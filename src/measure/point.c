@@ -315,9 +315,10 @@ bool point_take(struct cpu_run *run, const struct expectation *expectation, stru
 	size_t first = run->record->count;
 
 	choose_run(&at);
-	if (point.conditions & WITH(EACH_COUNTER) &&
-	    (!run->free.count || encoding_compare(run->free.encoding, expectation->event.encoding)))
-		count_free_counters(run, &expectation->event);
+	if (point.conditions & WITH(EACH_COUNTER) ||
+	    (point.conditions & WITH(PAIRED) &&
+	     last_copy_is_unfiltered(run, expectation->event.encoding)))
+		know_free_counters(run, &expectation->event);
 	if (at.probe.other_cpu < 0 || cpu_run_is_over(run) ||
 	    (traced && !give_to_child(run, &at.probe)))
 		return false;
