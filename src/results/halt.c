@@ -1,6 +1,7 @@
 /* Why a series has no readings. Absent, denied and busy are different answers. */
 #include <errno.h>
 
+#include "arch/arch.h"
 #include "results/evaluation.h"
 #include "results/outcome.h"
 
@@ -251,8 +252,8 @@ struct draft no_room_draft(const struct evaluation *evaluation, const struct ser
 			textf("too few counters are free for %s%s",
 			      series->conditions & WITH(PAIRED) ? "a second event beside the first"
 								: "{checks}",
-			      free_counters_words(evaluation)),
-		.series = series,
+			      role_is_basic(series->role) || !arch_info[evaluation->machine->arch]->firmware_picks_counters ? free_counters_words(evaluation) : ""),
+.series = series,
 	};
 }
 

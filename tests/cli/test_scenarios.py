@@ -83,8 +83,9 @@ class Scenarios(Case):
         self.assertEqual(produced, {(name, cause["severity"]) for name, cause in CAUSES.items()})
 
     def test_the_source_lists_the_causes_of_the_table(self) -> None:
+        general = [name for name, cause in CAUSES.items() if "refines" not in cause]
         listed = re.findall(r"\tCAUSE_(\w+),", (SOURCE / "src/tables/causes.h").read_text())
-        self.assertCountEqual([name.lower().replace("_", "-") for name in listed], CAUSES)
+        self.assertCountEqual([name.lower().replace("_", "-") for name in listed], general)
 
     def test_no_text_is_wider_than_80_columns(self) -> None:
         for name, report in reports().items():

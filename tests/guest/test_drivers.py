@@ -9,7 +9,7 @@ class Driver(Machine):
     quick = ()
     # One of each kind.
     cpus: ClassVar[list[int]]
-    # Counting past 2^32 takes an emulated CPU half a minute, so it is done once for each driver
+    # Counting past 2^32 takes an emulated PMU half a minute, so it is done once for each driver
     # and width of counter.
     wraps: ClassVar[bool]
 
@@ -42,6 +42,19 @@ class Driver(Machine):
             self.assertGreater(soak["overflows"], 0)
 
 
+class LostCarry(Machine):
+    """No long count is taken on a CPU whose carry is wrong, so this takes only seconds."""
+
+    machine, kernels, quick = "zen4", ("6.12",), ()
+    options = "--with '1-1 narrow 0x3f'"
+    commands = {"wrap": "json --only wrap --cpus 1"}
+
+    def test_a_period_brings_the_carry_within_reach(self) -> None:
+        (fault,) = self.failed("wrap", [1]).findings(severity="fault")
+        self.assertIn("carried out of its low 32 bits", fault["message"])
+        self.assertIn("off by 2^32", fault["message"])
+
+
 def driver(machine: str, kernel: str, cpus: list[int], wraps: bool = True) -> type[Machine]:
     return variant(Driver, machine, machine=machine, cpus=cpus, kernels=(kernel,), wraps=wraps)
 
@@ -62,4 +75,4 @@ DRIVERS = [
 ]
 
 if __name__ == "__main__":
-    main(*DRIVERS)
+    main(*DRIVERS, LostCarry)

@@ -53,6 +53,11 @@ static void add(PMUState *pmu, int slot, uint64_t events)
     PMUCounter *counter = &pmu->counters[slot];
     bool overflows = events > headroom(counter);
 
+    if (!overflows && (pmu->core->narrow & BIT_ULL(slot))) {
+        counter->value = deposit64(counter->value, 0, 32,
+                                   counter->value + events);
+        return;
+    }
     counter->value += events;
     if (!overflows) {
         return;

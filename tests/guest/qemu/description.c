@@ -388,6 +388,7 @@ static const Verb verbs[] = {
     NUMBER(misread, UINT64_MAX),
     NUMBER(dead, UINT64_MAX),
     NUMBER(leak, UINT64_MAX),
+    NUMBER(narrow, UINT64_MAX),
     NUMBER(mute, UINT64_MAX),
     NUMBER(pebs, 4),
     NUMBER(lbr, 32),

@@ -44,7 +44,7 @@ typedef struct PMUMapping {
 typedef struct PMUCore {
     uint64_t counters, midr, merge, tlb, width, masks;
     uint64_t mvendorid, marchid, mimpid;
-    uint64_t delay, skid, lose, misread, dead, leak, mute;
+    uint64_t delay, skid, lose, misread, dead, leak, mute, narrow;
     uint64_t pebs, lbr, ibs, metrics;
     uint64_t slip, drop, garble;
     bool apple, spe, brbe;
