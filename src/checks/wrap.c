@@ -104,39 +104,31 @@ static bool all_right_since(const struct cpu_run *run, size_t first)
 }
 
 /*
- * The counter starts at minus the period. So the first has a carry out of bit 31, unless the
- * counter is too narrow for it, and the second has one out of every bit. False if it cannot sample.
+ * The counter starts at minus the period. So this one has a carry out of bit 31, unless the counter
+ * is too narrow for it; the overflow in the ring's window has one out of every bit. False if the
+ * event cannot have a period.
  */
 static bool take_carries(struct cpu_run *run, const struct expectation *expectation)
 {
-	static const struct carry {
-		enum trial trial;
-		uint64_t period;
-	} carries[] = { { TRIAL_CARRY, (UINT64_C(1) << 32) + BELOW_CARRY },
-			{ TRIAL_WRAPPED, BELOW_CARRY } };
 	struct os_run probe =
 		quickest_probe(run, &(struct group){ { expectation }, 1 }, 3 * BELOW_CARRY / 2);
+	struct counter counter = counter_of(run, expectation, TRIAL_CARRY);
+	struct series refusal = counter.label;
+	struct windows windows;
+	struct taken taken;
 
-	for_each_of(carry, carries) {
-		struct counter counter = counter_of(run, expectation, carry->trial);
-		struct series refusal = counter.label;
-		struct windows windows;
-		struct taken taken;
-
-		counter.attr.period = carry->period;
-		counter.label.period = (int64_t)carry->period;
-		if (!counter_open(&counter, &refusal))
-			return false;
-		os_event_enable(&counter.event);
-		/* A second window would have no carry. */
-		windows_begin(&windows, &counter, &probe);
-		if (counter_window(&counter, &probe, &windows.series, &taken))
-			windows_add(&windows,
-				    window_count(&taken.window, 0, counter.label.encoding),
-				    taken.nanoseconds);
-		windows_record(&windows, &counter);
-		counter_close(&counter);
-	}
+	counter.attr.period = counter.label.period = (INT64_C(1) << 32) + BELOW_CARRY;
+	if (!counter_open(&counter, &refusal))
+		return false;
+	os_event_enable(&counter.event);
+	/* A second window would have no carry. */
+	windows_begin(&windows, &counter, &probe);
+	if (counter_window(&counter, &probe, &windows.series, &taken))
+		windows_add(&windows, window_count(&taken.window, 0, counter.label.encoding),
+			    taken.nanoseconds);
+	windows_record(&windows, &counter);
+	counter_close(&counter);
+	point_take(run, expectation, (struct point){ WITH(RING), expectation->first_probe }, 1);
 	return true;
 }
 
@@ -176,7 +168,9 @@ static void measure(struct cpu_run *run)
 static void evaluate(struct evaluation *evaluation)
 {
 	for_each_series(series, &evaluation->readings)
-		check_windows(evaluation, series);
+		if (series->trial != TRIAL_WINDOW)
+			check_windows(evaluation, series);
+	check_points(evaluation);
 }
 
 const struct check_info wrap_check = {

@@ -54,7 +54,6 @@
 	/* wrap, disturbance and cycles */ \
 	X(PAST_32_BITS, "long", .is_long = true, .words = "in a count that goes past 2^32") \
 	X(CARRY, "carry", .is_long = true, .words = "when the counter carried out of its low 32 bits") \
-	X(WRAPPED, "wrapped", .is_long = true, .words = "when the counter wrapped around") \
 	X(FOLLOWING, "following", .is_long = true, .other_path = true, \
 	  .words = "when the event followed the thread to another CPU and back") \
 	X(CHAIN, "chain") \

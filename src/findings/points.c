@@ -120,7 +120,7 @@ static const char *suspect(const struct drafts *drafts, const struct location *l
 		return "context-switch";
 	if (conditions & WITH(SIBLING))
 		return "busy-sibling";
-	if ((trials >> TRIAL_PAST_32_BITS | trials >> TRIAL_CARRY | trials >> TRIAL_WRAPPED) & 1)
+	if ((trials >> TRIAL_PAST_32_BITS | trials >> TRIAL_CARRY) & 1)
 		return "past-32-bits";
 	if (trials >> TRIAL_LOCKED & 1)
 		return !low && drafts->grid->kind->core.quirks.of[QUIRK_SPEC_LOCK_MAP] ? "zen-locks"

@@ -141,6 +141,12 @@ static int new_pairs(const struct space *space, const size_t at[DIMENSIONS], cov
 			if (point.conditions & WITH(RING) &&
 			    point.conditions & TOO_SHORT_TO_OVERFLOW & ~space->values[a][at[a]])
 				continue;
+			/* What interrupts may add to a long window would hide a small error of
+			 * other values. */
+			if ((space->event->inflated || !role_is_basic(space->event->role)) &&
+			    point.conditions & (WITH(TIMER) | WITH(SIBLING)) &&
+			    a != AXIS_DISTURBANCE && b != AXIS_DISTURBANCE)
+				continue;
 			count += !(covered[a][b][at[a]] >> at[b] & 1);
 			covered[a][b][at[a]] |= (uint64_t)mark << at[b];
 		}

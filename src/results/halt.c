@@ -252,8 +252,11 @@ struct draft no_room_draft(const struct evaluation *evaluation, const struct ser
 			textf("too few counters are free for %s%s",
 			      series->conditions & WITH(PAIRED) ? "a second event beside the first"
 								: "{checks}",
-			      role_is_basic(series->role) || !arch_info[evaluation->machine->arch]->firmware_picks_counters ? free_counters_words(evaluation) : ""),
-.series = series,
+			      role_is_basic(series->role) || !arch_info[evaluation->machine->arch]
+								      ->firmware_picks_counters
+				      ? free_counters_words(evaluation)
+				      : ""),
+		.series = series,
 	};
 }
 
@@ -280,7 +283,7 @@ struct draft missing_event_draft(const struct evaluation *evaluation, const stru
 	return (struct draft){ RESULT_UNAVAILABLE, CAUSE_EVENT_UNAVAILABLE,
 			       .headline = textf("the event for %s %s, although other events count",
 						 EVENT_WORDS, how),
-			       .when = { series && series->halt ? "refused" : NULL } };
+			       .when = { series && series->halt ? "no-counter" : NULL } };
 }
 
 struct draft no_sampling_draft(const struct series *series)

@@ -87,7 +87,8 @@ def cpus_to_try() -> list[Cpu]:
     suspect = {(cpu.vendor, cpu.model) for cpu in theirs}
     named = [cpu for match in ours if not is_range(match) for cpu in cpus_of(match)]
     ranged = [cpu for match in ours for cpu in cpus_of(match) if (cpu.vendor, cpu.model) in suspect]
-    return sorted({Cpu(*cpu[:3]) for cpu in theirs + named + ranged if cpu.vendor != "arm64"})
+    every = {Cpu(*cpu[:3]) for cpu in theirs + named + ranged}
+    return sorted(cpu for cpu in every if cpu.vendor not in ("arm64", "riscv64"))
 
 
 class InstalledRr(unittest.TestCase):

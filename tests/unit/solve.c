@@ -40,7 +40,7 @@ static void measure(int seed)
 	record.count = 0;
 	for_each_class(c)
 		weights[c] = random_below(seed < SEEDS / 2 ? 2 : MAX_WEIGHT + 1);
-	if (arch == ARCH_X86_64)
+	if (arch != ARCH_AARCH64)
 		weights[CLASS_COMPARE_BRANCH] = WEIGHT_UNKNOWN;
 	for (const struct probe *probe = probes; probe->name; probe++)
 		for (int64_t iterations = 100; iterations <= 10000 && (probe->sets & PROBES_BRANCH);
