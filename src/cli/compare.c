@@ -1,24 +1,77 @@
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/param.h>
+
 #include "cli/command.h"
+#include "os/host.h"
 #include "report/comparison.h"
 
-/* One report at a time, so that memory does not grow with their size. */
-static bool add_report(struct fleet *fleet, const struct invocation *invocation, const char *path,
-		       const struct verdict *baseline)
+/* Each thread holds one report, so memory grows neither with their number nor with the host. */
+#define MOST_THREADS 8
+
+/* Reports are judged side by side, and join the fleet in the order of the operands. */
+struct queue {
+	const struct invocation *invocation;
+	const struct verdict *baseline; /* or NULL */
+	struct fleet *fleet;
+	struct arena *arena; /* the fleet's */
+	atomic_size_t next;
+	size_t turn;
+	pthread_mutex_t lock;
+	pthread_cond_t turn_ended;
+	bool any_error;
+};
+
+static void await_turn(struct queue *queue, size_t place)
 {
+	pthread_mutex_lock(&queue->lock);
+	while (queue->turn != place)
+		pthread_cond_wait(&queue->turn_ended, &queue->lock);
+	pthread_mutex_unlock(&queue->lock);
+}
+
+static void end_turn(struct queue *queue)
+{
+	pthread_mutex_lock(&queue->lock);
+	queue->turn++;
+	pthread_cond_broadcast(&queue->turn_ended);
+	pthread_mutex_unlock(&queue->lock);
+}
+
+static void add_report(struct queue *queue, size_t place)
+{
+	const char *path = queue->invocation->operands[place];
 	BLOCK_ARENA(report);
 	struct error error = { 0 };
 	struct saved saved;
 
-	if (!saved_load(&saved, invocation, path, &error)) {
-		print_error(&error);
-		return false;
-	}
+	/* Standard input goes to the first operand that names it. */
+	if (text_equal(path, "-"))
+		await_turn(queue, place);
+
+	bool loaded = saved_load(&saved, queue->invocation, path, &error);
 	const char *label = saved.evidence.label;
 
-	arena_use(report.outer);
-	fleet_add(fleet, (struct machine_name){ label ? label : path, label ? path : NULL },
-		  baseline, &saved.verdict);
-	return true;
+	await_turn(queue, place);
+	if (loaded) {
+		arena_use(queue->arena);
+		fleet_add(queue->fleet,
+			  (struct machine_name){ label ? label : path, label ? path : NULL },
+			  queue->baseline, &saved.verdict);
+	} else {
+		/* One bad file must not hide the rest of the rack, nor let it pass. */
+		print_error(&error);
+		queue->any_error = true;
+	}
+	end_turn(queue);
+}
+
+static void add_reports(void *context)
+{
+	struct queue *queue = context;
+
+	for (size_t place; (place = queue->next++) < queue->invocation->operand_count;)
+		add_report(queue, place);
 }
 
 static void write_fleet(const struct view *view, enum format format, const void *fleet)
@@ -30,16 +83,21 @@ static enum status run_compare(struct invocation *invocation)
 {
 	struct fleet fleet = fleet_begin();
 	struct saved baseline;
-	bool no_errors = true;
+	struct queue queue = { invocation,
+			       ARGUMENT(invocation, BASELINE) ? &baseline.verdict : NULL,
+			       &fleet,
+			       arena_current(),
+			       .lock = PTHREAD_MUTEX_INITIALIZER,
+			       .turn_ended = PTHREAD_COND_INITIALIZER };
+	size_t threads = MIN(MIN(host_cpu_count(), MOST_THREADS), invocation->operand_count);
 
 	if (ARGUMENT(invocation, BASELINE) && !baseline_load(&baseline, invocation))
 		return STATUS_USAGE;
-	/* One bad file must not hide the rest of the rack, nor let it pass. */
-	for_each_in(path, invocation->operands, invocation->operand_count)
-		no_errors &= add_report(&fleet, invocation, *path,
-					ARGUMENT(invocation, BASELINE) ? &baseline.verdict : NULL);
+	if (threads < 2 ||
+	    host_run_workers(&(struct host_workers){ threads, add_reports, NULL, &queue }))
+		add_reports(&queue);
 	fleet_sort(&fleet);
-	if ((fleet.machines && !deliver(invocation, write_fleet, &fleet)) || !no_errors)
+	if ((fleet.machines && !deliver(invocation, write_fleet, &fleet)) || queue.any_error)
 		return STATUS_USAGE;
 	return ARGUMENT(invocation, BASELINE) ? baseline_status(invocation, &fleet)
 					      : outcome_status(fleet.outcome);

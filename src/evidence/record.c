@@ -33,13 +33,13 @@ void record_finish(struct record *record)
 		arena_adopt(record->series);
 }
 
-static int compare_with_part(const struct series *series, enum check check,
-			     const struct event *event)
+static inline int compare_with_part(const struct series *series, enum check check,
+				    const struct event *event)
 {
 	if (series->check != check || !event)
-		return COMPARE(series->check, check);
+		return (int)series->check - (int)check;
 	if (series->role != event->role || role_is_basic(event->role) || event->role == ROLE_NONE)
-		return COMPARE(series->role, event->role);
+		return (int)series->role - (int)event->role;
 	return encoding_compare(series->encoding, event->encoding);
 }
 
@@ -69,6 +69,38 @@ struct record record_of_event(const struct record *record, enum check check,
 		return (struct record){ 0 };
 	return (struct record){ record->series + first,
 				count_below(record, check, event, 1) - first };
+}
+
+struct record record_next_part(const struct record *record, struct record before)
+{
+	size_t first = before.count ? (size_t)(before.series - record->series) + before.count : 0;
+
+	if (first == record->count)
+		return (struct record){ 0 };
+	struct record part = { record->series + first, 1 };
+	const struct series *own = part.series;
+
+	while (first + part.count < record->count && own[part.count].check == own->check &&
+	       own[part.count].role == own->role &&
+	       (role_is_basic(own->role) || own->role == ROLE_NONE ||
+		!encoding_compare(own[part.count].encoding, own->encoding)))
+		part.count++;
+	return part;
+}
+
+bool part_concerns(const struct record *part, const struct event *event)
+{
+	return !compare_with_part(part->series, part->series->check, event);
+}
+
+bool records_equal(struct record a, struct record b)
+{
+	if (a.count != b.count)
+		return false;
+	for (size_t i = 0; i < a.count; i++)
+		if (series_compare_whole(&a.series[i], &b.series[i]))
+			return false;
+	return true;
 }
 
 struct record record_of_check(const struct record *record, enum check check)

@@ -26,6 +26,12 @@ struct record record_of_check(const struct record *record, enum check check);
  */
 struct record record_of_event(const struct record *record, enum check check,
 			      const struct event *event);
+/* Each of those parts in turn, and whether it is an event's. */
+#define for_each_part(part, whole) \
+	for (struct record part = { 0 }; ((part) = record_next_part(whole, part)).count;)
+struct record record_next_part(const struct record *record, struct record before);
+bool part_concerns(const struct record *part, const struct event *event);
+bool records_equal(struct record a, struct record b);
 /* The last series of a trial, which has the latest probe and the most iterations; or NULL. */
 const struct series *record_find(const struct record *record, enum trial trial);
 

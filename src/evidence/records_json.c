@@ -284,8 +284,22 @@ json_t *records_write(const struct evidence *evidence)
 	return array;
 }
 
-static void unfold_result(struct field result, struct series series, struct evidence *evidence,
-			  size_t *allowance)
+/* A series as the file has it, for a list of CPUs. */
+struct result {
+	struct series series;
+	const char *cpus;
+};
+
+static int compare_results(const void *left, const void *right)
+{
+	const struct result *a = left, *b = right;
+
+	return series_compare_whole(&a->series, &b->series);
+}
+
+/* Counts it in the record of each of its CPUs. */
+static struct result admit_result(struct field result, struct series series,
+				  struct evidence *evidence, size_t *allowance)
 {
 	struct field list = field_of(&result, "cpus");
 	struct cpuset cpus;
@@ -297,16 +311,45 @@ static void unfold_result(struct field result, struct series series, struct evid
 
 		if (!cpu)
 			field_fail(list, "CPU %d is not in machine.cpus", number);
-		else if (evidence_record(evidence, cpu)->count == MAX_SERIES_PER_CPU)
+		else if (evidence_record(evidence, cpu)->count++ == MAX_SERIES_PER_CPU)
 			field_fail(result, "CPU %d is past the limit of %d results", number,
 				   MAX_SERIES_PER_CPU);
 		else if (1 + series.bin_count > *allowance)
 			field_fail(result, "past the limit on readings for a file of this size, "
 					   "counting each once for every CPU that shares it");
 		if (error_is_set(result.error))
-			return;
+			break;
 		*allowance -= 1 + series.bin_count;
-		record_add(evidence_record(evidence, cpu), &series);
+	}
+	return (struct result){ series, json_string_value(list.json) };
+}
+
+/* Sorting the results once sorts every record. */
+static void unfold_results(struct result *results, size_t count, struct evidence *evidence)
+{
+	size_t total = 0;
+
+	for_each_in(record, evidence->records, evidence->machine.cpu_count)
+		total += record->count;
+
+	struct series *room = arena_adopt(reallocarray(NULL, total + 1, sizeof(*room)));
+
+	for_each_in(record, evidence->records, evidence->machine.cpu_count) {
+		record->series = room;
+		room += record->count;
+		record->count = 0;
+	}
+	SORT(results, count, compare_results);
+	for_each_in(result, results, count) {
+		struct cpuset cpus;
+
+		cpuset_parse(&cpus, result->cpus);
+		cpuset_for_each(number, &cpus) {
+			struct record *record =
+				evidence_record(evidence, machine_cpu(&evidence->machine, number));
+
+			record->series[record->count++] = result->series;
+		}
 	}
 }
 
@@ -331,21 +374,20 @@ static void refuse_contradictions(struct field field, const struct record *recor
 
 void records_read(struct field field, struct evidence *evidence, size_t file_size)
 {
-	size_t allowance = COPIES_IN_ANY_FILE + COPIES_PER_BYTE * file_size;
+	size_t allowance = COPIES_IN_ANY_FILE + COPIES_PER_BYTE * file_size, count = 0;
+	struct result *all = NULL;
 
 	for_each_field(row, field, SIZE_MAX) {
 		struct field results = field_of(&row, "results");
 		struct series series = read_experiment(&row, evidence);
 
-		for_each_field(result, results, MAX_CPUS)
-			unfold_result(result, series, evidence, &allowance);
+		for_each_field(result, results, MAX_CPUS) {
+			all = grow(all, count, sizeof(*all));
+			all[count++] = admit_result(result, series, evidence, &allowance);
+		}
 	}
-	for_each_cpu(cpu, &evidence->machine) {
-		struct record *record = evidence_record(evidence, cpu);
-
-		record_sort(record);
-		refuse_contradictions(field, record, cpu->number);
-		if (record->series)
-			arena_adopt(record->series);
-	}
+	unfold_results(all, error_is_set(field.error) ? 0 : count, evidence);
+	free(all);
+	for_each_cpu(cpu, &evidence->machine)
+		refuse_contradictions(field, evidence_record(evidence, cpu), cpu->number);
 }

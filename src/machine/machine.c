@@ -28,6 +28,9 @@ void machine_sort_cpus(struct machine *machine)
 
 struct cpu *machine_cpu(const struct machine *machine, int number)
 {
+	/* CPUs are mostly numbered without gaps. */
+	if ((size_t)number < machine->cpu_count && machine->cpus[number].number == number)
+		return &machine->cpus[number];
 	return machine->cpu_count ? bsearch(&number, machine->cpus, machine->cpu_count,
 					    sizeof(struct cpu), compare_numbers)
 				  : NULL;

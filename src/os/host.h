@@ -55,6 +55,8 @@ struct host_workers {
 	void *context;
 };
 
+/* How many CPUs this process may use; 0 if that is not known. */
+size_t host_cpu_count(void);
 /* Returns when all have finished. Fails only if not one thread could be started. */
 int host_run_workers(const struct host_workers *workers);
 /*

@@ -79,6 +79,14 @@ void host_await_release(pid_t thread_id)
 		nanosleep(&(struct timespec){ .tv_nsec = RELEASE_NAP_NS }, NULL);
 }
 
+size_t host_cpu_count(void)
+{
+	struct cpuset allowed = { 0 };
+
+	sched_getaffinity(0, sizeof(allowed), (cpu_set_t *)&allowed);
+	return (size_t)cpuset_count(&allowed);
+}
+
 int host_run_workers(const struct host_workers *workers)
 {
 	struct worker *crew = must(calloc(workers->count, sizeof(*crew)));

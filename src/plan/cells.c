@@ -49,17 +49,13 @@ static uint32_t checks_for(struct cell_choice choice, const struct expectation *
 {
 	const struct request *request = &choice.evidence->request;
 	const struct event *event = choice.event;
-	uint32_t possible = checks_possible_for(event), checks = 0;
+	uint32_t possible = checks_possible_for(event) & request->checks, checks = 0;
 
-	if (!basic && role_info(event->role)->probe_sets &&
-	    !some_probe_moves(event, choice.evidence->probes))
-		return 0;
 	choice.liveness = basic ? basic->liveness : NOT_TRIED;
-	for_each_check(check) {
+	for (; possible; possible &= possible - 1) {
+		enum check check = __builtin_ctz(possible);
 		const struct check_info *info = check_info[check];
 
-		if (!runs_check(request, check) || !(possible & CHECK_BIT(check)))
-			continue;
 		choice.every = event->required || event->overridden ||
 			       (!request->ticks_only &&
 				(request->level == LEVEL_FULL || info->level == LEVEL_FULL));
@@ -71,6 +67,9 @@ static uint32_t checks_for(struct cell_choice choice, const struct expectation *
 		if (info->has_cell ? info->has_cell(&choice) : choice.usual)
 			checks |= CHECK_BIT(check);
 	}
+	if (checks && !basic && role_info(event->role)->probe_sets &&
+	    !some_probe_moves(event, choice.evidence->probes))
+		return 0;
 	return checks;
 }
 

@@ -158,6 +158,13 @@ void event_fit_read(struct event_fit *fit, const struct event *event, const stru
 		find_alternative(fit, record, probes);
 }
 
+void event_fit_copy(struct event_fit *fit, const struct event_fit *model,
+		    const struct record *record)
+{
+	*fit = *model;
+	fit->readings = readings_of(&model->by_row.event, record);
+}
+
 bool event_fit_solves_to(const struct event_fit *fit, const int *weights)
 {
 	return fit && fit->steady && weights &&

@@ -23,6 +23,8 @@ struct event_fit {
 	struct record readings;	   /* they may include other events' */
 	struct expectation by_row; /* with the weights of its row */
 	struct expectation in_use; /* with the solved weights instead, if the row is in doubt */
+	/* An earlier like CPU, if a basic event matches there with the very same readings. */
+	const struct grid *twin;
 	enum event_state state;
 	bool departs_everywhere; /* under some condition, on every like CPU */
 	bool may_vary; /* it has no weights, and could depend on caches or on the SMT sibling */
@@ -51,6 +53,9 @@ struct peers {
 /* Everything but the decision among the last six states, which needs the peers. */
 void event_fit_read(struct event_fit *fit, const struct event *event, const struct record *record,
 		    const struct probe *probes);
+/* The same, if the readings are those that gave `model`. */
+void event_fit_copy(struct event_fit *fit, const struct event_fit *model,
+		    const struct record *record);
 /* Would the rest have to be decided? */
 bool event_fit_differs(const struct event_fit *fit);
 /* `dropped_bits`: the kernel leaves out some bit of the event's encoding. */

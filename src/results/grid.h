@@ -69,6 +69,7 @@ struct judged {
 struct grid {
 	const struct cpu *cpu;
 	const struct kind *kind;
+	size_t place; /* among the members of its kind */
 	const struct record *record;
 	const struct event *primary;
 	/* For each of the kind's events; NULL if it has no probes or cells. */

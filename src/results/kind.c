@@ -138,20 +138,21 @@ static void keep_least_wrong(struct kind *kind)
 
 static void note_counted(struct kind *kind, const struct grid *grid)
 {
-	for_each_check(check) {
-		struct record of_check = record_of_check(grid->record, check);
+	for_each_part(part, grid->record) {
+		for (size_t event = 0; event < kind->core.count; event++) {
+			const struct event_fit *fit = grid->fits[event];
 
-		for (size_t event = 0; of_check.count && event < kind->core.count; event++) {
-			struct record readings =
-				record_of_event(&of_check, check, &kind->core.events[event]);
-
-			for_each_series(series, &readings) {
-				if (!series_moved(series) ||
-				    (grid->fits[event] && !is_credible(grid->fits[event])))
+			/* Its twin has shown the same. */
+			if (!part_concerns(&part, &kind->core.events[event]) ||
+			    (fit && fit->twin && part.series->check <= CHECK_COUNT) ||
+			    (fit && !is_credible(fit)))
+				continue;
+			for_each_series(series, &part) {
+				if (!series_moved(series))
 					continue;
 				kind->counted[event][series->trial] |= series->conditions | COUNTED;
 				/* Cycles have no probes of their own, to choose a witness by. */
-				if (!grid->fits[event])
+				if (!fit)
 					kind->peers[event].witness = grid->cpu->number;
 			}
 		}
@@ -174,10 +175,8 @@ size_t same_series_on_like_cpus(const struct grid *grid, const struct series *se
 				const struct grid *grids[MAX_COMPARED])
 {
 	const struct kind *kind = grid->kind;
-	size_t own = 0, count = 0;
+	size_t own = grid->place, count = 0;
 
-	while (kind->members[own] != grid)
-		own++;
 	for (size_t i = 1; i < kind->member_count && i <= MAX_COMPARED; i++) {
 		grids[count] = kind->members[(own + i) % kind->member_count];
 		const struct record *other = grids[count]->record;

@@ -1,5 +1,7 @@
 #include "results/results.h"
 
+#include <string.h>
+
 #include "expect/expectation.h"
 #include "plan/cells.h"
 #include "results/evaluation.h"
@@ -35,6 +37,7 @@ void results_identify(struct results *results, const struct evidence *evidence,
 		grid->cpu = machine_cpu(&evidence->machine, number);
 		struct kind *kind = kind_for(results, evidence, tables, grid->cpu);
 
+		grid->place = kind->member_count;
 		APPEND(kind->members, kind->member_count, grid);
 		grid->kind = kind;
 		grid->record = evidence_record(evidence, grid->cpu);
@@ -47,6 +50,22 @@ static const struct planned_event *planned_as(const struct plan *plan, const cha
 		if (text_equal(plan->events[i].name, name))
 			return &plan->events[i];
 	return NULL;
+}
+
+/* Most CPUs of a healthy machine have one, which saves judging most of their series. */
+static const struct grid *find_twin(const struct grid *grid, size_t index)
+{
+	const struct event *event = &grid->kind->core.events[index];
+	const struct grid *before = grid->place ? grid->kind->members[grid->place - 1] : NULL;
+
+	if (!before || !role_is_basic(event->role) || before->fits[index]->state != EVENT_MATCHES ||
+	    !before->fits[index]->mostly_counts || event_fit_differs(before->fits[index]))
+		return NULL;
+	for (enum check check = CHECK_BASELINE; check <= CHECK_COUNT; check++)
+		if (!records_equal(record_of_event(grid->record, check, event),
+				   record_of_event(before->record, check, event)))
+			return NULL;
+	return before;
 }
 
 static void read_events(struct grid *grid, const struct evidence *evidence)
@@ -62,8 +81,15 @@ static void read_events(struct grid *grid, const struct evidence *evidence)
 		    !record_of_event(grid->record, CHECK_EVENTS, event).count)
 			continue;
 		if (role_info(event->role)->probe_sets) {
+			const struct grid *twin = find_twin(grid, i);
+
 			NEW_ARRAY(grid->fits[i], 1);
-			event_fit_read(grid->fits[i], event, grid->record, evidence->probes);
+			if (twin)
+				event_fit_copy(grid->fits[i], twin->fits[i], grid->record);
+			else
+				event_fit_read(grid->fits[i], event, grid->record,
+					       evidence->probes);
+			grid->fits[i]->twin = twin;
 			grid->fits[i]->planned = planned;
 		}
 	}
@@ -113,42 +139,63 @@ static void decide_unknown_event(const struct kind *kind, size_t index, const st
 	}
 }
 
-/* The checks in which the event has readings. Those are judged, whatever the plan says. */
-static uint32_t checks_measured(const struct grid *grid, const struct event *event,
-				const struct request *request)
+/* The checks in which each event has readings. Those are judged, whatever the plan says. */
+static void find_measured(uint32_t *checks, const struct grid *grid, const struct request *request)
 {
-	uint32_t checks = 0;
+	const struct core_events *core = &grid->kind->core;
+	/* Both have series of events that only stand beside the one that is measured. */
+	uint32_t wanted = request->checks & ~(CHECK_BIT(CHECK_BASELINE) | CHECK_BIT(CHECK_ROUTING));
 
-	for_each_check(check) {
-		/* Both have series of events that only stand beside the one that is measured. */
-		if (check == CHECK_BASELINE || check == CHECK_ROUTING ||
-		    !runs_check(request, check))
-			continue;
-		struct record readings = record_of_event(grid->record, check, event);
+	for_each_part(part, grid->record) {
+		bool read = false;
 
-		for_each_series(series, &readings)
-			checks |= series->bin_count ? CHECK_BIT(check) : 0;
+		for (size_t i = 0; i < part.count && !read; i++)
+			read = part.series[i].bin_count;
+		for (size_t i = 0; read && i < core->count; i++)
+			if (part_concerns(&part, &core->events[i]))
+				checks[i] |= CHECK_BIT(part.series->check) & wanted;
 	}
-	return checks;
 }
 
 /* The recorded plan stands, but --tables and --require may have named more events since. */
 static uint32_t checks_of(const struct grid *grid, const struct evidence *evidence,
-			  const struct event *event, uint32_t by_rules)
+			  const struct event *event, uint32_t by_rules, uint32_t measured)
 {
 	const struct plan *plan = evidence_plan(evidence, grid->cpu);
 	const struct planned_event *planned = planned_as(plan, event->name);
 	const uint32_t first_cells = CHECK_BIT(CHECK_BASELINE) | CHECK_BIT(CHECK_COUNT);
-	uint32_t checks = checks_measured(grid, event, &evidence->request);
+	uint32_t checks = measured | (planned ? planned->checks : 0);
 
-	checks |= planned ? planned->checks : 0;
 	if (event->required || event->role == grid->kind->core.ticks || !event->id)
 		checks |= by_rules & first_cells;
 	if (checks & CHECK_BIT(CHECK_COUNT))
 		checks &= ~CHECK_BIT(CHECK_BASELINE);
 	else if (checks)
 		checks |= CHECK_BIT(CHECK_BASELINE);
-	return checks & checks_possible_for(event);
+	return checks ? checks & checks_possible_for(event) : 0;
+}
+
+/* Where nothing is to be said of the twin's plain counts, the same holds here. */
+static bool copy_twins_cell(struct evaluation *evaluation)
+{
+	const struct grid *grid = evaluation->grid, *twin = evaluation->fit->twin;
+	const struct event *event = evaluation->cell->event;
+	const struct cell *model = twin ? grid_cell(twin, event, CHECK_COUNT) : NULL;
+
+	if (!model || model->draft_count || model->incomplete ||
+	    model->result > RESULT_WITHIN_BOUNDS)
+		return false;
+	*evaluation->cell = *model;
+	for (enum check check = CHECK_BASELINE; check <= CHECK_COUNT; check++) {
+		struct record own = record_of_event(grid->record, check, event),
+			      other = record_of_event(twin->record, check, event);
+
+		if (own.count)
+			memcpy(&grid->judged[own.series - grid->record->series],
+			       &twin->judged[other.series - twin->record->series],
+			       own.count * sizeof(*grid->judged));
+	}
+	return evaluation->has_result = true;
 }
 
 static void add_cell(struct evaluation evaluation, struct grid *grid, const struct event *event,
@@ -159,7 +206,8 @@ static void add_cell(struct evaluation evaluation, struct grid *grid, const stru
 	evaluation.cell = &cell;
 	evaluation.readings = record_of_event(grid->record, check, event);
 	evaluation.fit = grid_event_fit(grid, event);
-	evaluate(&evaluation);
+	if (check != CHECK_COUNT || !copy_twins_cell(&evaluation))
+		evaluate(&evaluation);
 	if (!evaluation.has_result ||
 	    (check != CHECK_NONE &&
 	     record_of_check(grid->record, check).count <
@@ -191,13 +239,15 @@ static void plan_grid(struct grid *grid, const struct evidence *evidence, struct
 {
 	const struct core_events *core = &grid->kind->core;
 	const struct expectation *basic[BASIC_ROLES];
+	uint32_t measured[MAX_EVENTS] = { 0 };
 
 	for (size_t i = 0; i < core->count && role_is_basic(core->events[i].role); i++)
 		basic[i] = &grid->fits[i]->by_row;
 	cells_plan(cells, evidence, grid->cpu, core, basic);
 	grid->primary = cells->primary;
+	find_measured(measured, grid, &evidence->request);
 	for (size_t i = 0; i < core->count; i++)
-		cells->checks[i] = checks_of(grid, evidence, &core->events[i], cells->checks[i]);
+		cells->checks[i] = checks_of(grid, evidence, &core->events[i], cells->checks[i], measured[i]);
 }
 
 static void evaluate_grid(struct grid *grid, struct evaluation evaluation)
