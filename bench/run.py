@@ -3,6 +3,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -80,9 +81,9 @@ def sweep_and_perf_loop(options: str) -> tuple[list[float], float]:
     return ours, median(perf)
 
 
-def describe(scratch: Path, cpus: int) -> None:
+def describe(scratch: Path, cpus: int, more: str = "") -> None:
     machine = scratch / "machine.txt"
-    machine.write_text(f"core 0-{cpus - 1} golden-cove GenuineIntel/0x6/0x8f\n")
+    machine.write_text(f"core 0-{cpus - 1} golden-cove GenuineIntel/0x6/0x8f\n{more}")
     os.environ["PMUCHECK_MODEL"] = str(machine)
 
 
@@ -99,7 +100,14 @@ def x86_sweep(_scratch: Path) -> Iterator[Figure]:
     times, perf = sweep_and_perf_loop("--machine skylake")
     ours = median(times)
     measured = f"{ours / perf:.2f} ({ours:.0f} / {perf:.0f} ms)"
-    yield Figure("four Skylakes, sweep / perf stat", measured, "0.25", ours <= 0.25 * perf)
+    yield Figure("four Skylakes, sweep / perf stat", measured, "0.20", ours <= 0.20 * perf)
+
+
+def preflight(_scratch: Path) -> Iterator[Figure]:
+    commands = "timed pmucheck preflight", "timed rr record true"
+    ours, rr = map(median, side_by_side("--machine skylake --cpus 4 --rr new", *commands, rounds=5))
+    measured = f"{ours / rr:.2f} ({ours:.0f} / {rr:.0f} ms)"
+    yield Figure("four Skylakes, preflight / rr record", measured, "0.25", ours <= 0.25 * rr)
 
 
 def identify(_scratch: Path) -> Iterator[Figure]:
@@ -192,16 +200,25 @@ def model_scaling(scratch: Path) -> Iterator[Figure]:
 
 
 def fleet(scratch: Path) -> Iterator[Figure]:
-    describe(scratch, 128)
-    report = scratch / "report.json"
-    on_host(MODEL, "report", "-o", report)
-    size = report.stat().st_size / 1000
+    """Each report has a label and a time of its own, and one in fifty a faulty CPU."""
+    report, healthy, faulty = scratch / "report.json", [], []
+    for seed in range(25):
+        fault = f"fault add-each cpus={seed} amount=1\n" if seed < 5 else ""
+        describe(scratch, 128, f"set seed={seed}\n{fault}")
+        on_host(MODEL, "report", "--label", "LABEL", "-o", report)
+        (faulty if fault else healthy).append(report.read_text())
+    size = max(map(len, healthy)) / 1000
     yield Figure("report of 128 CPUs, model", f"{size:.0f} KB", "300 KB", size < 300)
-    for count in (250, 1000):
-        run = on_host(PMUCHECK, "compare", *[report] * count)
-        measured = f"{run.cpu_ms / 1000:.1f} s, {run.kb / 1000:.0f} MB"
-        met = run.cpu_ms < 60 * count and run.kb < 200_000
-        yield Figure(f"compare {count} of them", measured, f"{60 * count // 1000} s, 200 MB", met)
+
+    paths = [scratch / f"node{n}.json" for n in range(1000)]
+    for n, path in enumerate(paths):
+        text = healthy[n % len(healthy)] if n % 50 else faulty[n // 50 % len(faulty)]
+        saved = time.strftime('"time": "%Y-%m-%dT%H:%M:%SZ"', time.gmtime(1_800_000_000 + n))
+        path.write_text(re.sub('"time": "[^"]*"', saved, text.replace("LABEL", path.stem)))
+    run = on_host(PMUCHECK, "compare", *paths, statuses=(1,))
+    measured = f"{run.ms / 1000:.1f} s ({run.cpu_ms / 1000:.1f} of CPU), {run.kb / 1000:.0f} MB"
+    met = run.ms <= 3000 and run.kb < 200_000
+    yield Figure("compare 1,000 of them", measured, "3 s, 200 MB", met)
 
 
 def audit(scratch: Path) -> Iterator[Figure]:
@@ -212,9 +229,8 @@ def audit(scratch: Path) -> Iterator[Figure]:
     seconds = timing(in_guest("--machine skylake --cpus 2", script)).ms / 1000 / 2
     yield Figure("400 exact events, each Skylake", f"{seconds:.2f} s", "2 s", seconds < 2)
 
-    describe(scratch, 256)
-    with (scratch / "machine.txt").open("a") as machine:
-        machine.write("event 0-255 0x5000-0x500f return=1\nevent 0-255 0x5010-0x57cf varies=20000\n")
+    meanings = "event 0-255 0x5000-0x500f return=1\nevent 0-255 0x5010-0x57cf varies=20000\n"
+    describe(scratch, 256, meanings)
     events = [{"EventName": f"E{n}", "ConfigCode": hex(0x5000 + n)} for n in range(2000)]
     (scratch / "list.json").write_text(json.dumps(events))
     mb = on_host(MODEL, "discover", "--list", scratch / "list.json", "--format", "json").kb / 1000
@@ -224,6 +240,7 @@ def audit(scratch: Path) -> Iterator[Figure]:
 BENCHMARKS: list[Callable[[Path], Iterator[Figure]]] = [
     watchdog,
     x86_sweep,
+    preflight,
     identify,
     arm64_sweep,
     soak,

@@ -9,6 +9,7 @@
 
 #define WORDS (MAX_CPUS / 64)
 
+static const struct cpuset none;
 static const char bad_syntax[] = "expected CPU numbers and ranges, such as 0-3,8";
 
 void cpuset_add(struct cpuset *set, int cpu)
@@ -23,13 +24,18 @@ bool cpuset_has(const struct cpuset *set, int cpu)
 
 int cpuset_next(const struct cpuset *set, int cpu)
 {
-	for (cpu++; cpu < MAX_CPUS; cpu = (cpu | 63) + 1) {
-		uint64_t rest = set->words[cpu / 64] >> cpu % 64;
+	if (++cpu >= MAX_CPUS)
+		return -1;
+	const uint64_t *word = &set->words[cpu / 64];
 
-		if (rest)
-			return cpu + __builtin_ctzll(rest);
-	}
-	return -1;
+	if (*word >> cpu % 64)
+		return cpu + __builtin_ctzll(*word >> cpu % 64);
+	/* Most sets end early, and memcmp() finds that out many words at a time. */
+	if (!memcmp(word + 1, none.words, (size_t)(WORDS - 1 - cpu / 64) * sizeof(*word)))
+		return -1;
+	while (!*++word)
+		;
+	return (int)(word - set->words) * 64 + __builtin_ctzll(*word);
 }
 
 int cpuset_count(const struct cpuset *set)
@@ -37,7 +43,7 @@ int cpuset_count(const struct cpuset *set)
 	int count = 0;
 
 	for (size_t i = 0; i < WORDS; i++)
-		count += __builtin_popcountll(set->words[i]);
+		count += set->words[i] ? __builtin_popcountll(set->words[i]) : 0;
 	return count;
 }
 

@@ -1,9 +1,5 @@
 /* The outer shape of a report. */
-#include <string.h>
-
 #include "evidence/parts.h"
-
-#define CPU_ROWS "\n \"cpus\": [\n"
 
 void evidence_write(const struct evidence *evidence, json_t *report)
 {
@@ -35,74 +31,17 @@ static void check_selection(struct field options, const struct evidence *evidenc
 				   cpu);
 }
 
-static bool is_digit(char c)
-{
-	return c >= '0' && c <= '9';
-}
-
-/* The line after `row`, if `row` is the same as `model` but for its numbers; or NULL. */
-static const char *skip_like_row(const char *model, const char *row, const char *end)
-{
-	while (row < end) {
-		if (*row == *model && *row == '\n')
-			return row + 1;
-		if (*row == *model) {
-			row++, model++;
-			continue;
-		}
-		if (!(is_digit(*row) && is_digit(*model)) && !is_digit(row[-1]))
-			break;
-		while (row < end && is_digit(*row))
-			row++;
-		while (is_digit(*model))
-			model++;
-		if (row == end || *row != *model)
-			break;
-	}
-	return NULL;
-}
-
-/*
- * Over half of a large report is the verdict on each CPU, which is worked out afresh. Of its rows
- * that differ only in numbers, parsing one shows as much damage as parsing all. NULL if that
- * does not give a report of today's form.
- */
-static json_t *parse_without_like_rows(const char *bytes, size_t size)
-{
-	const char *model = memmem(bytes, size, CPU_ROWS, strlen(CPU_ROWS)), *end = bytes + size;
-
-	if (!model)
-		return NULL;
-	char *kept = must(malloc(size)), *next = kept;
-	const char *row, *after;
-
-	for (model += strlen(CPU_ROWS);
-	     (row = memchr(model, '\n', (size_t)(end - model))) && !memcmp(row - 2, "},", 2);
-	     bytes = model = row) {
-		next = mempcpy(next, bytes, (size_t)(++row - bytes));
-		while ((after = skip_like_row(model, row, end)))
-			row = after;
-	}
-	next = mempcpy(next, bytes, (size_t)(end - bytes));
-
-	json_t *report = document_parse(kept, (size_t)(next - kept), REPORT_FORMAT, REPORT_VERSION,
-					&(struct error){ 0 });
-
-	free(kept);
-	if (!report_is_older(report))
-		return report;
-	json_decref(report);
-	return NULL;
-}
-
 bool evidence_read(struct evidence *evidence, const char *bytes, size_t size, struct error *error)
 {
 	struct field root = { .error = error };
 
 	*evidence = (struct evidence){ 0 };
-	root.json = parse_without_like_rows(bytes, size);
-	if (!root.json)
-		root.json = document_parse(bytes, size, REPORT_FORMAT, REPORT_VERSION, error);
+	/* Over half of a large report is the verdict on each CPU, which is worked out afresh. */
+	root.json = document_parse(bytes, size, REPORT_FORMAT, REPORT_VERSION, "cpus", error);
+	if (root.json && report_is_older(root.json)) {
+		json_decref(root.json);
+		root.json = document_parse(bytes, size, REPORT_FORMAT, REPORT_VERSION, NULL, error);
+	}
 	if (!root.json)
 		return false;
 	if (!field_given(field_of(&root, "evidence")))

@@ -227,9 +227,16 @@ struct comparison compare_series(const struct expectation *expectation, const st
 		return (struct comparison){ .fit = FIT_BOUNDED, .series = series };
 	if (event->speculative)
 		return compare_speculative(event, series);
+	struct range expected = expected_count(expectation, series);
+
+	/* Nearly every series of a healthy machine. */
+	if (series->bin_count == 1 && !series->timed && !expectation->interrupted &&
+	    series->bins->low == series->bins->high && range_has(expected, series->bins->low))
+		return (struct comparison){ FIT_EXACT, series, .expected = expected };
+
 	struct comparison result =
 		(gains_on_interrupts(event, series) ? compare_inflated : compare_exact)(
-			event, series, expected_count(expectation, series));
+			event, series, expected);
 
 	if (expectation->interrupted && (!result.wrong_windows || series->timed) &&
 	    !result.beyond_interrupts)

@@ -44,14 +44,6 @@ uint64_t probe_length(const struct event *event, const struct probe *probe, int 
 	return event->inflated ? inflated[length] : usual[length];
 }
 
-bool series_is_plain(const struct series *series, const struct event *event)
-{
-	return series->trial == TRIAL_WINDOW && !series->conditions &&
-	       series->role == event->role && series->probe &&
-	       !encoding_compare(series->encoding, event->encoding) &&
-	       event_runs_probe(event, series->probe);
-}
-
 int64_t typical_reading(const struct event *event, const struct series *series)
 {
 	bool only_gains =
@@ -113,27 +105,28 @@ struct range computed_count(const struct event *event, const struct probe *probe
 			 system_call_weights(event));
 }
 
-/* What the series' windows retire on the CPU under test. */
-static struct probe probe_as_run(const struct series *series)
+/* What the series' windows retire on the CPU under test: its probe, or a changed `copy` of it. */
+static const struct probe *probe_as_run(const struct series *series, struct probe *copy)
 {
-	struct probe probe = *series->probe;
-
+	if (!(series->conditions & (WITH(MIGRATION) | WITH(INHERITED))))
+		return series->probe;
+	*copy = *series->probe;
 	/* The first system call leaves the CPU, and the second returns. */
 	if (series->conditions & WITH(MIGRATION))
 		for_each_feature(feature)
-			probe.mix.each[feature] -= probe.mix.each[feature] / 2;
+			copy->mix.each[feature] -= copy->mix.each[feature] / 2;
 	/* A running child makes both reads itself, so its start and its end lie outside. */
 	if (series->conditions & WITH(INHERITED) && series->trial != TRIAL_RUNNING_CHILD &&
 	    series->trial != TRIAL_RUNNING_THREAD)
-		probe_in_child(&probe);
-	return probe;
+		probe_in_child(copy);
+	return copy;
 }
 
 struct range computed_for(const struct event *event, const struct series *series)
 {
-	struct probe probe = probe_as_run(series);
+	struct probe copy;
 
-	return computed_count(event, &probe, series->iterations);
+	return computed_count(event, probe_as_run(series, &copy), series->iterations);
 }
 
 /*
@@ -164,9 +157,10 @@ struct range expected_count(const struct expectation *expectation, const struct 
 	if (series->conditions & WITH(USER_READ))
 		return expected_by_user_reads(event, series);
 
-	struct probe probe = probe_as_run(series);
-	struct range known = count_without_system_calls(event, &probe, series->iterations);
-	int64_t calls = MAX(retired(&probe, series->iterations, CLASS_SYSTEM_CALL), 0);
+	struct probe copy;
+	const struct probe *probe = probe_as_run(series, &copy);
+	struct range known = count_without_system_calls(event, probe, series->iterations);
+	int64_t calls = MAX(retired(probe, series->iterations, CLASS_SYSTEM_CALL), 0);
 	struct range computed = add_times(known, calls, system_call_weights(event));
 	int64_t weight = expectation->system_call_weight, offset = expectation->offset;
 

@@ -50,8 +50,16 @@ static inline bool needs_short_windows(const struct event *event)
 /* The first probe at or after `from` that the event runs; or NULL. */
 const struct probe *next_probe_of(const struct event *event, const struct probe *from);
 uint64_t probe_length(const struct event *event, const struct probe *probe, int length);
+
 /* Is this a series of the event's own encoding, on one of its probes, under no condition? */
-bool series_is_plain(const struct series *series, const struct event *event);
+static inline bool series_is_plain(const struct series *series, const struct event *event)
+{
+	return series->role == event->role && series->trial == TRIAL_WINDOW &&
+	       !series->conditions && series->probe &&
+	       !encoding_compare(series->encoding, event->encoding) &&
+	       event_runs_probe(event, series->probe);
+}
+
 /* The minimum, where the event can only read high; else the median, which no outlier moves. */
 int64_t typical_reading(const struct event *event, const struct series *series);
 

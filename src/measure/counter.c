@@ -191,12 +191,11 @@ bool counter_retry(struct counter *counter, enum halt halt, int attempt)
  * The event's own time leaves out what other tasks took meanwhile. Where that clock advances only
  * with the timer tick, the monotonic one has to say; and if that is as coarse, a tick bounds it.
  */
-static uint64_t duration_of(const struct os_window *window, uint64_t elapsed)
+static uint64_t duration_of(const struct os_window *window, uint64_t start)
 {
 	uint64_t enabled = window->after.enabled - window->before.enabled;
+	uint64_t elapsed = enabled ? enabled : os_now() - start;
 
-	if (enabled)
-		return enabled;
 	return elapsed ? elapsed : TICK_NS;
 }
 
@@ -235,16 +234,14 @@ bool counter_window(struct counter *counter, const struct os_run *probe, struct 
 	for (int attempt = 0;; attempt++) {
 		uint64_t start = os_now();
 		int error = counter->experiment(counter, probe, &taken->window);
-		uint64_t elapsed = os_now() - start;
 
+		taken->nanoseconds = error ? 0 : duration_of(&taken->window, start);
 		if (!error && !attempt && awaited_clock(counter, &taken->window))
 			continue;
 		enum halt halt = counter_void(counter, error, &taken->window);
 
-		if (!halt) {
-			taken->nanoseconds = duration_of(&taken->window, elapsed);
+		if (!halt)
 			return true;
-		}
 		if (!counter_retry(counter, halt, attempt)) {
 			series->halt = halt;
 			series->error = halt == HALT_ERROR ? -error : 0;

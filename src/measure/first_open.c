@@ -46,6 +46,7 @@ void await_first_open(struct evidence *evidence, const struct tables *tables)
 {
 	struct wait wait = { evidence, tables, os_now() + LONGEST_WAIT_NS };
 
+	find_probes(evidence);
 	/* If no thread can start, the sweep will say so. */
 	if (!is_over(&wait))
 		host_run_workers(&(struct host_workers){ 1, visit_cpus, NULL, &wait });

@@ -222,8 +222,7 @@ static bool hold_pmu_buffers(const struct evidence *evidence, struct os_event *e
 	return may_open_events(evidence) && !os_event_open(&attr, event);
 }
 
-/* Without the probes and forms that need an extension which this machine lacks. */
-static void find_probes(struct evidence *evidence)
+void find_probes(struct evidence *evidence)
 {
 	struct probe *probes = arena_array(MAX_PROBES + 1, sizeof(*probes));
 	enum arch arch = evidence->machine.arch;
@@ -275,7 +274,8 @@ bool sweep_run(struct evidence *evidence, const struct tables *tables,
 
 	memcpy(NEW_ARRAY(sweep.at_start.cpus, machine->cpu_count), machine->cpus,
 	       machine->cpu_count * sizeof(struct cpu));
-	find_probes(evidence);
+	if (!evidence->catalogue)
+		find_probes(evidence);
 	choose_jobs(&sweep, &evidence->request.cpus);
 	bool held = hold_pmu_buffers(evidence, &holder), done = run_phases(&sweep, error);
 

@@ -17,7 +17,9 @@ typedef void progress_function(const struct progress *progress);
 bool sweep_run(struct evidence *evidence, const struct tables *tables,
 	       progress_function *show_progress, struct error *error);
 
-/* Identifies the selected CPUs and parses their rows. Call it between the halves of the survey. */
+/* Without the probes and forms that need an extension which this machine lacks. */
+void find_probes(struct evidence *evidence);
+/* Finds the probes, identifies the CPUs and parses their rows, between the halves of the survey. */
 void await_first_open(struct evidence *evidence, const struct tables *tables);
 
 typedef void cpu_visitor(struct cpu_run *run, void *context);

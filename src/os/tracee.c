@@ -23,6 +23,15 @@ static struct os_run assigned;
 /* In the child, how its last disturbance went. */
 static long outcome;
 
+/* The stop spares the tracer two for each system call that has set the disturbance up. */
+static int stop_and_run(struct window *window, const struct os_event *event,
+			struct os_window *result)
+{
+	outcome = 0;
+	syscall(SYS_kill, getpid(), SIGSTOP);
+	return window_between_reads(window, event, result);
+}
+
 static _Noreturn void run_child(const struct os_run *run)
 {
 	sigset_t all;
@@ -37,7 +46,7 @@ static _Noreturn void run_child(const struct os_run *run)
 	for (struct os_window unused;;) {
 		const struct os_run next = assigned;
 
-		outcome = disturb_run(NULL, &next, window_between_reads, &unused);
+		outcome = disturb_run(NULL, &next, next.disturbance ? stop_and_run : window_between_reads, &unused);
 		if (next.disturbance)
 			syscall(SYS_kill, getpid(), SIGSTOP);
 	}
@@ -159,16 +168,18 @@ static int outcome_in(const struct os_tracee *tracee)
 	return (int)ptrace(PTRACE_PEEKDATA, tracee->pid, &outcome, NULL);
 }
 
-/* After a disturbed window the child tidies up, and stops itself. */
+/* The child stops itself when it has set a disturbance up or failed to, and when it has tidied up. */
+static int run_to_own_stop(struct os_tracee *tracee)
+{
+	int stop = tracee->disturbed ? resume(tracee, PTRACE_CONT) : 0;
+
+	return stop > 0 ? outcome_in(tracee) : stop;
+}
+
 static int finish_window(struct os_tracee *tracee)
 {
 	tracee->at_window_end = !tracee->disturbed;
-	if (!tracee->disturbed)
-		return 0;
-
-	int stop = resume(tracee, PTRACE_CONT);
-
-	return stop < 0 ? stop : outcome_in(tracee);
+	return run_to_own_stop(tracee);
 }
 
 static int advance_to(struct os_tracee *tracee, const char *target)
@@ -200,9 +211,9 @@ static int copy_opening_registers(struct os_tracee *tracee, bool restore)
 /* Stops the child on its way into the first read(), then on its way out of it. */
 static int run_to_opening(struct os_tracee *tracee)
 {
-	int error = advance_to(tracee, window_opened);
+	int error = run_to_own_stop(tracee);
 
-	if (!error)
+	for (int stops = 0; stops < 2 && !error; stops++)
 		error = advance_to(tracee, window_opened);
 	return error ? error : copy_opening_registers(tracee, false);
 }
@@ -279,7 +290,7 @@ int os_tracee_step(struct os_tracee *tracee, const struct os_event *event, struc
 		return error;
 	error = event ? os_event_read(event, &window->after) : 0;
 
-	int finished = tracee->disturbed ? finish_window(tracee) : 0;
+	int finished = run_to_own_stop(tracee);
 
 	return error ? error : finished;
 }
