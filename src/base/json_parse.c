@@ -18,11 +18,11 @@ struct parser {
 	bool skipping; /* every value is then null, which needs no memory */
 };
 
-static bool take(struct parser *parser, char wanted)
+static inline bool take(struct parser *parser, char wanted)
 {
 	const char *at = parser->at;
 
-	while (at < parser->end && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
+	while (at < parser->end && *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
 		at++;
 
 	bool found = at < parser->end && *at == wanted;

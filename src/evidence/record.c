@@ -38,7 +38,7 @@ static inline int compare_with_part(const struct series *series, enum check chec
 {
 	if (series->check != check || !event)
 		return (int)series->check - (int)check;
-	if (series->role != event->role || role_is_basic(event->role) || event->role == ROLE_NONE)
+	if (series->role != event->role || !role_has_several_events(event->role))
 		return (int)series->role - (int)event->role;
 	return encoding_compare(series->encoding, event->encoding);
 }
@@ -82,15 +82,10 @@ struct record record_next_part(const struct record *record, struct record before
 
 	while (first + part.count < record->count && own[part.count].check == own->check &&
 	       own[part.count].role == own->role &&
-	       (role_is_basic(own->role) || own->role == ROLE_NONE ||
+	       (!role_has_several_events(own->role) ||
 		!encoding_compare(own[part.count].encoding, own->encoding)))
 		part.count++;
 	return part;
-}
-
-bool part_concerns(const struct record *part, const struct event *event)
-{
-	return !compare_with_part(part->series, part->series->check, event);
 }
 
 bool records_equal(struct record a, struct record b)

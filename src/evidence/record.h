@@ -11,6 +11,11 @@ struct record {
 
 #define for_each_series(item, record) for_each_in(item, (record)->series, (record)->count)
 
+static inline bool role_has_several_events(enum role role)
+{
+	return !role_is_basic(role) && role != ROLE_NONE;
+}
+
 /* Takes over the series and its bins. */
 void record_add(struct record *record, const struct series *series);
 /* Into the order of series_compare. A record is sorted once its CPU has been measured. */
@@ -30,7 +35,14 @@ struct record record_of_event(const struct record *record, enum check check,
 #define for_each_part(part, whole) \
 	for (struct record part = { 0 }; ((part) = record_next_part(whole, part)).count;)
 struct record record_next_part(const struct record *record, struct record before);
-bool part_concerns(const struct record *part, const struct event *event);
+
+static inline bool part_concerns(const struct record *part, const struct event *event)
+{
+	return part->series->role == event->role &&
+	       (!role_has_several_events(event->role) ||
+		!encoding_compare(part->series->encoding, event->encoding));
+}
+
 bool records_equal(struct record a, struct record b);
 /* The last series of a trial, which has the latest probe and the most iterations; or NULL. */
 const struct series *record_find(const struct record *record, enum trial trial);

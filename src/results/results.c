@@ -198,19 +198,21 @@ static bool copy_twins_cell(struct evaluation *evaluation)
 	return evaluation->has_result = true;
 }
 
+/* The evaluation comes with all the readings of the check. */
 static void add_cell(struct evaluation evaluation, struct grid *grid, const struct event *event,
 		     enum check check, void (*evaluate)(struct evaluation *evaluation))
 {
+	const struct record of_check = evaluation.readings;
 	struct cell cell = { .event = event, .check = check, .overflows.most_skid = -1 };
 
 	evaluation.cell = &cell;
-	evaluation.readings = record_of_event(grid->record, check, event);
+	evaluation.readings = record_of_event(&of_check, check, event);
 	evaluation.fit = grid_event_fit(grid, event);
 	if (check != CHECK_COUNT || !copy_twins_cell(&evaluation))
 		evaluate(&evaluation);
 	if (!evaluation.has_result ||
 	    (check != CHECK_NONE &&
-	     record_of_check(grid->record, check).count <
+	     of_check.count <
 		     evidence_plan(evaluation.evidence, grid->cpu)->series[check]))
 		conclude(&evaluation, RESULT_UNMEASURED);
 	APPEND(grid->cells, grid->cell_count, cell);
@@ -254,8 +256,11 @@ static void evaluate_grid(struct grid *grid, struct evaluation evaluation)
 {
 	const struct core_events *core = &grid->kind->core;
 	struct cells cells;
+	uint32_t planned = 0;
 
 	plan_grid(grid, evaluation.evidence, &cells);
+	for (size_t i = 0; i < core->count; i++)
+		planned |= cells.checks[i];
 	evaluation.grid = grid;
 	grid->cells = NULL;
 	grid->cell_count = 0;
@@ -263,10 +268,13 @@ static void evaluate_grid(struct grid *grid, struct evaluation evaluation)
 	add_cell(evaluation, grid, &setup_row, CHECK_NONE, evaluate_presence);
 	for_each_check(check) {
 		const struct check_info *info = check_info[check];
+		bool runs = runs_check(&evaluation.evidence->request, check);
 
-		for (size_t i = 0; info->row && i < MAX(info->row_count, 1); i++)
-			if (runs_check(&evaluation.evidence->request, check) &&
-			    !(info->row[i].optional && evaluation.evidence->as_saved))
+		if (!runs && !(planned & CHECK_BIT(check)))
+			continue;
+		evaluation.readings = record_of_check(grid->record, check);
+		for (size_t i = 0; runs && info->row && i < MAX(info->row_count, 1); i++)
+			if (!(info->row[i].optional && evaluation.evidence->as_saved))
 				add_cell(evaluation, grid, &info->row[i], check,
 					 info->evaluate_row);
 		for (size_t i = 0; i < core->count; i++)

@@ -216,6 +216,7 @@ static bool lacks_weight(const struct event *event, enum feature feature)
 
 bool event_lacks_weights(const struct event *event)
 {
+#pragma GCC unroll 32
 	for_each_feature(feature)
 		if (lacks_weight(event, feature))
 			return feature < CLASS_COUNT || !avoids_unknown_weights(event);
