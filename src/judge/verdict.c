@@ -47,18 +47,21 @@ static void add_findings_of(struct verdict *verdict, const struct grid *grid)
 /* CPUs that passed are the best. Failing those, any like CPUs will do for a vote. */
 static void choose_witnesses(const struct verdict *verdict, struct finding *finding)
 {
-	struct cpuset sound = { 0 }, any = { 0 };
+	struct cpuset chosen[2] = { 0 }; /* by whether they passed */
+	int counts[2] = { 0 };
 
 	for_each_grid(grid, verdict) {
-		struct cpuset *chosen = verdict_of(verdict, grid) == OUTCOME_PASS ? &sound : &any;
+		bool passed = verdict_of(verdict, grid) == OUTCOME_PASS;
 
-		if (grid->kind == finding->example->kind &&
-		    !cpuset_has(&finding->cpus, grid->cpu->number) &&
-		    cpuset_count(chosen) < finding->witnesses_wanted)
-			cpuset_add(chosen, grid->cpu->number);
+		if (counts[passed] < finding->witnesses_wanted &&
+		    grid->kind == finding->example->kind &&
+		    !cpuset_has(&finding->cpus, grid->cpu->number)) {
+			cpuset_add(&chosen[passed], grid->cpu->number);
+			counts[passed]++;
+		}
 	}
-	if (cpuset_count(&sound) || finding->witnesses_wanted > 1)
-		finding->witnesses = cpuset_count(&sound) ? sound : any;
+	if (counts[true] || finding->witnesses_wanted > 1)
+		finding->witnesses = chosen[counts[true] > 0];
 }
 
 /* Sets a fault beside the CPUs that passed. */

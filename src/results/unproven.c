@@ -1,6 +1,7 @@
 /* Judging a batch of the catalogue or the user's probe, by what the like CPUs count there. */
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "results/consensus.h"
 #include "results/evaluation.h"
@@ -9,6 +10,15 @@ struct known_consensus {
 	const struct series *experiment;
 	struct consensus consensus;
 };
+
+static struct voter voter_of(const struct grid *peer, const struct event *event, enum check check)
+{
+	const struct event_fit *fit = grid_event_fit(peer, event);
+
+	if (!fit || !event_fit_has_meaning(fit) || fit->state == EVENT_WRONG)
+		return (struct voter){ 0 };
+	return (struct voter){ record_of_event(peer->record, check, event), &fit->in_use };
+}
 
 /* All the like CPUs ask the same, so each answer is kept. */
 static struct consensus consensus_on(const struct evaluation *evaluation,
@@ -22,22 +32,19 @@ static struct consensus consensus_on(const struct evaluation *evaluation,
 		    !islessgreater(item->consensus.preferred, preferred))
 			return item->consensus;
 
-	struct voter *voters = must(calloc(kind->member_count, sizeof(*voters)));
+	struct voter *voters = must(reallocarray(NULL, kind->member_count, sizeof(*voters)));
+	struct consensus consensus;
+	size_t count = 0;
 
-	for (size_t i = 0; i < kind->member_count; i++) {
-		const struct grid *peer = kind->members[i];
-		const struct event_fit *fit = grid_event_fit(peer, evaluation->cell->event);
-
-		if (fit && event_fit_has_meaning(fit) && fit->state != EVENT_WRONG)
-			voters[i] = (struct voter){ record_of_event(peer->record, series->check,
-								    evaluation->cell->event),
-						    &fit->in_use };
-	}
-	APPEND(known->items, known->count,
-	       (struct known_consensus){
-		       series, consensus_find(voters, kind->member_count, series, preferred) });
+	/* One vote for `preferred` settles it, so the first few CPUs mostly do. */
+	do {
+		for (size_t end = MIN(8 * count + 8, kind->member_count); count < end; count++)
+			voters[count] = voter_of(kind->members[count], evaluation->cell->event, series->check);
+		consensus = consensus_find(voters, count, series, preferred);
+	} while (consensus.value != preferred && count < kind->member_count);
+	APPEND(known->items, known->count, (struct known_consensus){ series, consensus });
 	free(voters);
-	return known->items[known->count - 1].consensus;
+	return consensus;
 }
 
 /* A note lists all the cell's instructions that it holds for. */
