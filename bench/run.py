@@ -221,6 +221,25 @@ def fleet(scratch: Path) -> Iterator[Figure]:
     yield Figure("compare 1,000 of them", measured, "3 s, 200 MB", met)
 
 
+def worst_cases(scratch: Path) -> Iterator[Figure]:
+    """The commands and inputs that cost the most for each CPU."""
+    faults = "fault add rate=0.002 amount=7\nfault add cpus=0-63 when=sleep rate=0.5 amount=3\n"
+    events = [{"EventName": f"E{n}", "ConfigCode": hex(0x5000 + n)} for n in range(400)]
+    listed, saved = scratch / "list.json", scratch / "saved.json"
+    listed.write_text(json.dumps(events))
+    cases: list[tuple[str, int, str, tuple[str | Path, ...], float]] = [
+        ("report, faulty", 4096, faults, ("report", "-o", saved), 1.5),
+        ("show --verbose of that", 4096, "", ("show", "--verbose", saved), 0.5),
+        ("full level, faulty", 256, faults, ("report", "--level", "full", "-o", saved), 20),
+        ("discover 400 events", 256, "", ("discover", "--list", listed, "--save", saved), 20),
+        ("show of that", 256, "", ("show", saved), 4),
+    ]
+    for what, cpus, more, arguments, target in cases:
+        describe(scratch, cpus, more)
+        ms = on_host(MODEL, *arguments, statuses=(0, 1)).cpu_ms / cpus
+        yield Figure(f"{what}, {cpus} CPUs", f"{ms:.2f} ms a CPU", f"{target} ms", ms <= target)
+
+
 def audit(scratch: Path) -> Iterator[Figure]:
     """Exact events cost the most, since they run every probe to the end."""
     codes = ("0xc0", "0xc4", "0x1c4", "0x81d0")
@@ -251,6 +270,7 @@ BENCHMARKS: list[Callable[[Path], Iterator[Figure]]] = [
     probe_times,
     model_scaling,
     fleet,
+    worst_cases,
     audit,
     false_alarms,
 ]

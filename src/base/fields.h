@@ -24,8 +24,8 @@ struct field {
  * newest that can be read. Says what the bytes are instead, where that can be told. For
  * `unread`, see json_parse().
  */
-json_t *document_parse(const char *bytes, size_t size, const char *format, int version, const char *unread,
-		       struct error *error);
+json_t *document_parse(const char *bytes, size_t size, const char *format, int version,
+		       const char *unread, struct error *error);
 /* The same for JSON of any shape. */
 json_t *document_parse_any(const char *bytes, size_t size, const char *unread, struct error *error);
 

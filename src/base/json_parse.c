@@ -22,7 +22,8 @@ static inline bool take(struct parser *parser, char wanted)
 {
 	const char *at = parser->at;
 
-	while (at < parser->end && *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
+	while (at < parser->end && *at <= ' ' &&
+	       (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
 		at++;
 
 	bool found = at < parser->end && *at == wanted;

@@ -32,7 +32,7 @@ struct record record_of_check(const struct record *record, enum check check);
 struct record record_of_event(const struct record *record, enum check check,
 			      const struct event *event);
 /* Each of those parts in turn, and whether it is an event's. */
-#define for_each_part(part, whole) \
+#define for_each_part(part, whole)                                                                 \
 	for (struct record part = { 0 }; ((part) = record_next_part(whole, part)).count;)
 struct record record_next_part(const struct record *record, struct record before);
 

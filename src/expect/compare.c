@@ -235,8 +235,8 @@ struct comparison compare_series(const struct expectation *expectation, const st
 		return (struct comparison){ FIT_EXACT, series, .expected = expected };
 
 	struct comparison result =
-		(gains_on_interrupts(event, series) ? compare_inflated : compare_exact)(
-			event, series, expected);
+		(gains_on_interrupts(event, series) ? compare_inflated
+						    : compare_exact)(event, series, expected);
 
 	if (expectation->interrupted && (!result.wrong_windows || series->timed) &&
 	    !result.beyond_interrupts)

@@ -64,6 +64,7 @@ static struct range count_without_system_calls(const struct event *event, const 
 {
 	int64_t body = probe->body_size ? llround((double)iterations * event->body_weight) : 0;
 	struct range range = { body, body };
+	int64_t unweighted = 0;
 
 	/* Most weights are 0, and this runs a thousand times for each CPU. */
 #pragma GCC unroll 32
@@ -73,12 +74,13 @@ static struct range count_without_system_calls(const struct event *event, const 
 		int64_t count = retired(probe, iterations, feature);
 
 		if (event->weights[feature] == WEIGHT_UNKNOWN) {
-			range.high += MAX(count, 0) * largest_unknown_weight(event);
+			unweighted += MAX(count, 0);
 		} else {
 			range.low += count * event->weights[feature];
 			range.high += count * event->weights[feature];
 		}
 	}
+	range.high += unweighted ? unweighted * largest_unknown_weight(event) : 0;
 	return range;
 }
 

@@ -54,12 +54,6 @@ static size_t gather(const struct event *event, const struct record *record,
 	return count;
 }
 
-/* Plain instructions are always among the unknowns, to show an event that counts everything. */
-static bool is_unknown_of(const struct event *event, enum feature feature)
-{
-	return feature == CLASS_PLAIN || role_info(event->role)->possible & FEATURE_BIT(feature);
-}
-
 /* Gauss-Jordan on the normal equations, which are positive definite and need no pivoting. */
 static void eliminate(double rows[FEATURE_COUNT][FEATURE_COUNT + 1])
 {
@@ -82,16 +76,18 @@ static void least_squares(const struct event *event, const struct equation *equa
 			  int *weights)
 {
 	double rows[FEATURE_COUNT][FEATURE_COUNT + 1] = { 0 };
+	/* Plain instructions are always among them, to show an event that counts everything. */
+	uint64_t unknowns = role_info(event->role)->possible | FEATURE_BIT(CLASS_PLAIN);
 
 	for (size_t i = 0; i < count; i++) {
 		const int32_t *each = equations[i].probe->mix.each;
 
 		for_each_feature(row) {
-			if (!each[row] || !is_unknown_of(event, row))
+			if (!each[row] || !(unknowns & FEATURE_BIT(row)))
 				continue;
 			for_each_feature(column)
-				rows[row][column] += is_unknown_of(event, column) *
-						     (double)each[row] * each[column];
+				if (each[column] && unknowns & FEATURE_BIT(column))
+					rows[row][column] += (double)each[row] * each[column];
 			rows[row][FEATURE_COUNT] += each[row] * (double)equations[i].slope;
 		}
 	}
@@ -101,7 +97,7 @@ static void least_squares(const struct event *event, const struct equation *equa
 		double weight =
 			present ? rows[feature][FEATURE_COUNT] / rows[feature][feature] : -1;
 
-		if (!is_unknown_of(event, feature))
+		if (!(unknowns & FEATURE_BIT(feature)))
 			weight = 0;
 		weights[feature] =
 			weight > -0.5 && weight < MAX_MIX ? (int)lround(weight) : WEIGHT_UNKNOWN;

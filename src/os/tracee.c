@@ -46,7 +46,9 @@ static _Noreturn void run_child(const struct os_run *run)
 	for (struct os_window unused;;) {
 		const struct os_run next = assigned;
 
-		outcome = disturb_run(NULL, &next, next.disturbance ? stop_and_run : window_between_reads, &unused);
+		outcome = disturb_run(NULL, &next,
+				      next.disturbance ? stop_and_run : window_between_reads,
+				      &unused);
 		if (next.disturbance)
 			syscall(SYS_kill, getpid(), SIGSTOP);
 	}
@@ -168,7 +170,8 @@ static int outcome_in(const struct os_tracee *tracee)
 	return (int)ptrace(PTRACE_PEEKDATA, tracee->pid, &outcome, NULL);
 }
 
-/* The child stops itself when it has set a disturbance up or failed to, and when it has tidied up. */
+/* The child stops itself when it has set a disturbance up or failed to, and when it has tidied up.
+ */
 static int run_to_own_stop(struct os_tracee *tracee)
 {
 	int stop = tracee->disturbed ? resume(tracee, PTRACE_CONT) : 0;

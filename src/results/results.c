@@ -212,8 +212,7 @@ static void add_cell(struct evaluation evaluation, struct grid *grid, const stru
 		evaluate(&evaluation);
 	if (!evaluation.has_result ||
 	    (check != CHECK_NONE &&
-	     of_check.count <
-		     evidence_plan(evaluation.evidence, grid->cpu)->series[check]))
+	     of_check.count < evidence_plan(evaluation.evidence, grid->cpu)->series[check]))
 		conclude(&evaluation, RESULT_UNMEASURED);
 	APPEND(grid->cells, grid->cell_count, cell);
 }
@@ -249,7 +248,8 @@ static void plan_grid(struct grid *grid, const struct evidence *evidence, struct
 	grid->primary = cells->primary;
 	find_measured(measured, grid, &evidence->request);
 	for (size_t i = 0; i < core->count; i++)
-		cells->checks[i] = checks_of(grid, evidence, &core->events[i], cells->checks[i], measured[i]);
+		cells->checks[i] =
+			checks_of(grid, evidence, &core->events[i], cells->checks[i], measured[i]);
 }
 
 static void evaluate_grid(struct grid *grid, struct evaluation evaluation)

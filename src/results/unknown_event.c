@@ -110,11 +110,11 @@ static bool find_weights(const struct event *event, const struct record *record,
 		return solve_weights(event, record, probes, weights) &&
 		       (weights_are_plausible(event, weights) ||
 			weights_agree(weights, (int[FEATURE_COUNT]){ 0 }));
-	for_each_feature(feature) {
+	for_each_feature(feature)
 		weights[feature] = WEIGHT_UNKNOWN;
-		for_each_probe_of(probe, event, probes)
+	for_each_probe_of(probe, event, probes)
+		for_each_feature(feature)
 			weights[feature] = probe->mix.each[feature] ? 0 : weights[feature];
-	}
 	return true;
 }
 

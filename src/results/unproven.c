@@ -39,7 +39,8 @@ static struct consensus consensus_on(const struct evaluation *evaluation,
 	/* One vote for `preferred` settles it, so the first few CPUs mostly do. */
 	do {
 		for (size_t end = MIN(8 * count + 8, kind->member_count); count < end; count++)
-			voters[count] = voter_of(kind->members[count], evaluation->cell->event, series->check);
+			voters[count] = voter_of(kind->members[count], evaluation->cell->event,
+						 series->check);
 		consensus = consensus_find(voters, count, series, preferred);
 	} while (consensus.value != preferred && count < kind->member_count);
 	APPEND(known->items, known->count, (struct known_consensus){ series, consensus });
