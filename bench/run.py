@@ -105,7 +105,8 @@ def x86_sweep(_scratch: Path) -> Iterator[Figure]:
 
 def preflight(_scratch: Path) -> Iterator[Figure]:
     commands = "timed pmucheck preflight", "timed rr record true"
-    ours, rr = map(median, side_by_side("--machine skylake --cpus 4 --rr new", *commands, rounds=5))
+    options = "--machine skylake --cpus 4 --rr new"
+    ours, rr = (median(times) for times in side_by_side(options, *commands, rounds=5))
     measured = f"{ours / rr:.2f} ({ours:.0f} / {rr:.0f} ms)"
     yield Figure("four Skylakes, preflight / rr record", measured, "0.25", ours <= 0.25 * rr)
 
@@ -201,12 +202,13 @@ def model_scaling(scratch: Path) -> Iterator[Figure]:
 
 def fleet(scratch: Path) -> Iterator[Figure]:
     """Each report has a label and a time of its own, and one in fifty a faulty CPU."""
-    report, healthy, faulty = scratch / "report.json", [], []
+    report, texts = scratch / "report.json", []
     for seed in range(25):
         fault = f"fault add-each cpus={seed} amount=1\n" if seed < 5 else ""
         describe(scratch, 128, f"set seed={seed}\n{fault}")
         on_host(MODEL, "report", "--label", "LABEL", "-o", report)
-        (faulty if fault else healthy).append(report.read_text())
+        texts.append(report.read_text())
+    faulty, healthy = texts[:5], texts[5:]
     size = max(map(len, healthy)) / 1000
     yield Figure("report of 128 CPUs, model", f"{size:.0f} KB", "300 KB", size < 300)
 

@@ -61,7 +61,7 @@ static const struct grid *find_twin(const struct grid *grid, size_t index)
 	if (!before || !role_is_basic(event->role) || before->fits[index]->state != EVENT_MATCHES ||
 	    !before->fits[index]->mostly_counts || event_fit_differs(before->fits[index]))
 		return NULL;
-	for (enum check check = CHECK_BASELINE; check <= CHECK_COUNT; check++)
+	for (enum check check = CHECK_BASELINE; check != CHECK_COUNT + 1; check++)
 		if (!records_equal(record_of_event(grid->record, check, event),
 				   record_of_event(before->record, check, event)))
 			return NULL;
@@ -186,7 +186,7 @@ static bool copy_twins_cell(struct evaluation *evaluation)
 	    model->result > RESULT_WITHIN_BOUNDS)
 		return false;
 	*evaluation->cell = *model;
-	for (enum check check = CHECK_BASELINE; check <= CHECK_COUNT; check++) {
+	for (enum check check = CHECK_BASELINE; check != CHECK_COUNT + 1; check++) {
 		struct record own = record_of_event(grid->record, check, event),
 			      other = record_of_event(twin->record, check, event);
 
