@@ -230,10 +230,10 @@ def worst_cases(scratch: Path) -> Iterator[Figure]:
     listed, saved = scratch / "list.json", scratch / "saved.json"
     listed.write_text(json.dumps(events))
     cases: list[tuple[str, int, str, tuple[str | Path, ...], float]] = [
-        ("report, faulty", 4096, faults, ("report", "-o", saved), 1.5),
+        ("report, faulty", 4096, faults, ("report", "-o", saved), 1),
         ("show --verbose of that", 4096, "", ("show", "--verbose", saved), 0.5),
         ("full level, faulty", 256, faults, ("report", "--level", "full", "-o", saved), 20),
-        ("discover 400 events", 256, "", ("discover", "--list", listed, "--save", saved), 20),
+        ("discover 400 events", 256, "", ("discover", "--list", listed, "--save", saved), 15),
         ("show of that", 256, "", ("show", saved), 4),
     ]
     for what, cpus, more, arguments, target in cases:
