@@ -167,9 +167,14 @@ def probe_times(_scratch: Path) -> Iterator[Figure]:
 
 
 def full_level(_scratch: Path) -> Iterator[Figure]:
-    for kernel in KERNELS:
-        seconds = timing(in_guest(f"--kernel {kernel}", "stopwatch pmucheck --level full")).ms / 1000
-        yield Figure(f"full level, one Arm CPU, {kernel}", f"{seconds:.2f} s", "7 s", seconds < 7)
+    """As root, with cgroups and room for the pointer chase, so that every check runs."""
+    runs = (f"stopwatch pmucheck --level full --cpus {cpus}" for cpus in ("0", "0-1"))
+    script = f"mount -t cgroup2 none /sys/fs/cgroup; {'; '.join(runs)}"
+    for machine in ("skylake", "sapphire-rapids", "zen4", ARM64_MACHINE):
+        lines = in_guest(f"--machine {machine} --cpus 2 --with 'qemu -m 2048'", script)
+        one, two = (timing(line).ms / 1000 for line in lines.splitlines())
+        measured = f"{two - one:.2f} s ({one:.1f} s the first)"
+        yield Figure(f"full level, a further {machine}", measured, "1 s", two - one <= 1)
 
 
 def whole_pmu(_scratch: Path) -> Iterator[Figure]:

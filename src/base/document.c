@@ -141,7 +141,7 @@ static bool check_header(json_t *document, const char *format, int version, stru
 	return !error_is_set(error);
 }
 
-json_t *document_parse_any(const char *bytes, size_t size, const char *unread, struct error *error)
+json_t *document_parse_any(const char *bytes, size_t size, struct error *error)
 {
 	json_error_t syntax;
 
@@ -151,7 +151,7 @@ json_t *document_parse_any(const char *bytes, size_t size, const char *unread, s
 	}
 	if (!check_density(bytes, size, error))
 		return NULL;
-	json_t *document = json_parse(bytes, size, unread, &syntax);
+	json_t *document = json_loadb(bytes, size, JSON_REJECT_DUPLICATES, &syntax);
 
 	if (!document)
 		explain_syntax(bytes, size, &syntax, error);
@@ -159,9 +159,9 @@ json_t *document_parse_any(const char *bytes, size_t size, const char *unread, s
 }
 
 json_t *document_parse(const char *bytes, size_t size, const char *format, int version,
-		       const char *unread, struct error *error)
+		       struct error *error)
 {
-	json_t *document = document_parse_any(bytes, size, unread, error);
+	json_t *document = document_parse_any(bytes, size, error);
 
 	if (document && check_header(document, format, version, error))
 		return document;

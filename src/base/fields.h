@@ -21,13 +21,12 @@ struct field {
 
 /*
  * Parses a document of ours: `format` is "pmucheck-report" or "pmucheck-table", and `version` the
- * newest that can be read. Says what the bytes are instead, where that can be told. For
- * `unread`, see json_parse().
+ * newest that can be read. Says what the bytes are instead, where that can be told.
  */
 json_t *document_parse(const char *bytes, size_t size, const char *format, int version,
-		       const char *unread, struct error *error);
+		       struct error *error);
 /* The same for JSON of any shape. */
-json_t *document_parse_any(const char *bytes, size_t size, const char *unread, struct error *error);
+json_t *document_parse_any(const char *bytes, size_t size, struct error *error);
 
 struct field field_of(const struct field *object, const char *key);
 struct field field_at(const struct field *array, size_t index);

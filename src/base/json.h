@@ -33,10 +33,4 @@ json_t *json_hex(uint64_t value);
 json_t *json_cpu_list(const struct cpuset *cpus);
 json_t *json_cpu_array(const struct cpuset *cpus);
 
-/*
- * As json_loadb() with JSON_REJECT_DUPLICATES. The value of the document's member `unread`, if that
- * is not NULL, may come back as null after only its syntax has been checked.
- */
-json_t *json_parse(const char *bytes, size_t size, const char *unread, json_error_t *error);
-
 #endif

@@ -20,6 +20,7 @@ struct queue {
 	pthread_mutex_t lock;
 	pthread_cond_t turn_ended;
 	bool any_error;
+	uint64_t start;
 };
 
 static void await_turn(struct queue *queue, size_t place)
@@ -74,6 +75,15 @@ static void add_reports(void *context)
 		add_report(queue, place);
 }
 
+static void show_progress(void *context)
+{
+	struct queue *queue = context;
+	size_t count = queue->invocation->operand_count, begun = queue->next;
+
+	progress_display(queue->invocation)(&(struct progress){
+		MIN(begun, count), count, -1, "reports", os_now() - queue->start });
+}
+
 static void write_fleet(const struct view *view, enum format format, const void *fleet)
 {
 	(format == FORMAT_json ? render_fleet_json : render_fleet_text)(view, fleet);
@@ -87,15 +97,18 @@ static enum status run_compare(struct invocation *invocation)
 			       ARGUMENT(invocation, BASELINE) ? &baseline.verdict : NULL,
 			       &fleet,
 			       arena_current(),
+			       .start = os_now(),
 			       .lock = PTHREAD_MUTEX_INITIALIZER,
 			       .turn_ended = PTHREAD_COND_INITIALIZER };
 	size_t threads = MIN(MIN(host_cpu_count(), MOST_THREADS), invocation->operand_count);
 
 	if (ARGUMENT(invocation, BASELINE) && !baseline_load(&baseline, invocation))
 		return STATUS_USAGE;
-	if (threads < 2 ||
-	    host_run_workers(&(struct host_workers){ threads, add_reports, NULL, &queue }))
+	if (host_run_workers(&(struct host_workers){
+		    threads, add_reports, progress_display(invocation) ? show_progress : NULL,
+		    &queue }))
 		add_reports(&queue);
+	clear_progress();
 	fleet_sort(&fleet);
 	if ((fleet.machines && !deliver(invocation, write_fleet, &fleet)) || queue.any_error)
 		return STATUS_USAGE;

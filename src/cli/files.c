@@ -12,9 +12,9 @@ bool load_user_table(struct request *request, const char *path, struct error *er
 		return error_set(error, "at most %d tables can be given", MAX_USER_TABLES);
 	size_t size;
 	char *bytes = host_load_input(path, &size, error);
-	json_t *document = bytes ? json_owned(document_parse(bytes, size, TABLE_FORMAT,
-							     TABLE_VERSION, NULL, error))
-				 : NULL;
+	json_t *document =
+		bytes ? json_owned(document_parse(bytes, size, TABLE_FORMAT, TABLE_VERSION, error))
+		      : NULL;
 
 	free(bytes);
 	if (!document || !table_check_keys(document, error))

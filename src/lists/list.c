@@ -122,8 +122,7 @@ static bool describes_metric_groups(json_t *document)
 bool list_add_file(struct event_list *list, const char *file_name, const char *bytes, size_t size,
 		   struct error *error)
 {
-	struct field root = { .json = document_parse_any(bytes, size, NULL, error),
-			      .error = error };
+	struct field root = { .json = document_parse_any(bytes, size, error), .error = error };
 
 	if (json_is_array(root.json))
 		add_entries(list, root, unit_of_file(file_name));

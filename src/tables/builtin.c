@@ -1,7 +1,6 @@
 #include "tables/builtin.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const struct builtin_row *builtin_named(const struct builtin_row *rows, const char *name)
 {
@@ -23,7 +22,7 @@ struct field builtin_open(const struct builtin_row *row)
 	static const struct field list;
 	static _Thread_local struct error error;
 
-	return (struct field){ json_parse(row->json, strlen(row->json), NULL, NULL), &list,
+	return (struct field){ json_loads(row->json, JSON_REJECT_DUPLICATES, NULL), &list,
 			       row->name ? row->name : "rr", .error = &error };
 }
 

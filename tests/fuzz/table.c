@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	BLOCK_ARENA(arena);
 	struct error error = { 0 };
 	json_t *document =
-		document_parse((const char *)data, size, TABLE_FORMAT, TABLE_VERSION, NULL, &error);
+		document_parse((const char *)data, size, TABLE_FORMAT, TABLE_VERSION, &error);
 
 	if (!report_count)
 		load_reports();
