@@ -77,12 +77,7 @@ bool evidence_read(struct evidence *evidence, const char *bytes, size_t size, st
 	struct field root = { .error = error };
 
 	*evidence = (struct evidence){ 0 };
-	/* Over half of a large report is the verdict on each CPU, which is worked out afresh. */
 	root.json = document_parse(bytes, size, REPORT_FORMAT, REPORT_VERSION, error);
-	if (root.json && report_is_older(root.json)) {
-		json_decref(root.json);
-		root.json = document_parse(bytes, size, REPORT_FORMAT, REPORT_VERSION, NULL, error);
-	}
 	if (!root.json)
 		return false;
 	if (!field_given(field_of(&root, "evidence")))

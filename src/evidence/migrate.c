@@ -60,16 +60,13 @@ static const struct expected_series {
 	{ CHECK_SOAK, TRIAL_SIGNALLED, WITH(OVERFLOW), 1 },
 };
 
-bool report_is_older(const json_t *report)
-{
-	return !json_object_get(json_array_get(json_object_get(report, "plan"), 0), "series");
-}
-
 void migrate_begin(struct evidence *evidence, const json_t *report)
 {
-	if (report_is_older(report))
+	json_t *plan = json_object_get(report, "plan");
+
+	if (!json_object_get(json_array_get(plan, 0), "series"))
 		evidence->as_saved = json_owned(JSON_OBJECT(
-			{ "plan", json_incref(json_object_get(report, "plan")) },
+			{ "plan", json_incref(plan) },
 			{ "evidence", json_incref(json_object_get(report, "evidence")) }));
 }
 

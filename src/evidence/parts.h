@@ -26,7 +26,6 @@ json_t *records_write(const struct evidence *evidence);
 void records_read(struct field field, struct evidence *evidence, size_t file_size);
 
 /* migrate.c: before the readings of a report are read, for each of their trials, and afterwards. */
-bool report_is_older(const json_t *report);
 void migrate_begin(struct evidence *evidence, const json_t *report);
 /* False if the name still means what it did. */
 bool migrate_trial(struct series *series, const char *name);

@@ -66,7 +66,7 @@ static void add_machine(FILE *out, const struct machine *machine)
 
 	add_if(out, true, arch_names[machine->arch]);
 	add_if(out, arch_has_rr(machine->arch), "has-rr");
-add_value(out, "kernel", machine_kernel_version(machine));
+	add_value(out, "kernel", machine_kernel_version(machine));
 	add_value(out, "hypervisor", around->hypervisor);
 	add_value(out, "container", around->container);
 	add_if(out, around->guest, "guest");

@@ -66,7 +66,8 @@ static void choose_run(struct setup *at)
 	}
 	/* Steps are slow, and further iterations add only the loop's taken branch. */
 	if (at->point.conditions & WITH(STEPPED))
-		at->probe.iterations = role_is_basic(at->expectation->event.role) ? STEPPED_ITERATIONS : 1;
+		at->probe.iterations =
+			role_is_basic(at->expectation->event.role) ? STEPPED_ITERATIONS : 1;
 	at->probe.in_child = at->point.conditions & WITH(INHERITED);
 	if (at->point.conditions & (WITH(MIGRATION) | WITH(SIBLING)))
 		at->before.other_cpu = at->probe.other_cpu =

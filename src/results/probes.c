@@ -50,7 +50,8 @@ static void check_unread(struct evaluation *evaluation)
 	}
 	/* An event that like CPUs have is not one that this machine lacks. */
 	if ((open_was_unsupported(evaluation->machine, tried) ||
-	     (arch_info[evaluation->machine->arch]->firmware_picks_counters && found_no_counter(tried))) &&
+	     (arch_info[evaluation->machine->arch]->firmware_picks_counters &&
+	      found_no_counter(tried))) &&
 	    another_event_ran(evaluation->grid) && !grid_peers(evaluation->grid, event)->counting)
 		add_draft(evaluation, missing_event_draft(evaluation, tried));
 	else if (stale && !tried && !stale->halt)

@@ -89,13 +89,13 @@ class Scripts(Case):
         self.refused(self.host("show", "r.verdict"), "pmucheck-verdict")
 
     def test_only_what_was_measured_exact_is_listed_so(self) -> None:
-        for machine, options, listed in (
-            (HEALTHY, [], True),
-            (HEALTHY, ["--only", "overflow"], False),
-            ("include m1", [], False),
-            (NO_PMU, [], False),
+        for machine, option, listed in (
+            (HEALTHY, "--level=quick", True),
+            (HEALTHY, "--only=overflow", False),
+            ("include m1", "--level=quick", False),
+            (NO_PMU, "--level=quick", False),
         ):
-            answer = self.on(machine, "--format", "verdict", *options).json
+            answer = self.on(machine, "--format", "verdict", option).json
             self.assertEqual("instructions" in answer["exact"], listed, machine)
 
     def test_junit_has_times_that_survive_a_report(self) -> None:
@@ -172,7 +172,8 @@ class LongWork(Case):
         self.assertEqual(self.on(zen(8), "--format=json").json["options"]["jobs"], 1)
         machine = zen(40) + "fault add cpus=21 amount=1 when=sleep\nfault lost-interrupt cpus=4"
         default, alone = (
-            self.on(machine, "--level=full", "--format=json", *jobs) for jobs in ([], ["-j1"])
+            self.on(machine, "--level=full", *options.split())
+            for options in ("--format=json", "--format=json --jobs=1")
         )
         self.assertEqual(default.json["options"]["jobs"], 16)
         self.assertEqual(default.faults(), {("overcount", 21), ("lost-interrupt", 4)})
