@@ -1,6 +1,7 @@
 /* From the bytes of a file to a document of ours, or to what the file is instead. */
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -15,6 +16,41 @@
 #define LEAST_BYTES_PER_OBJECT 16
 #define LEAST_BYTES_PER_ARRAY 5
 #define SMALL_FILE (256 << 10)
+
+/*
+ * Freeing a document value by value would cost a fifth of reading it. So while Jansson parses one,
+ * its memory is cut from blocks that belong to the arena.
+ */
+#define BLOCK_SIZE (64 << 10)
+
+static _Thread_local struct {
+	bool in_use;
+	char *next;
+	size_t left;
+} block;
+
+static void *allocate(size_t size)
+{
+	size = roundup(MAX(size, 1), sizeof(json_int_t));
+	if (!block.in_use)
+		return must(malloc(size));
+	if (size > block.left)
+		block.next = arena_adopt(malloc(block.left = MAX(size, BLOCK_SIZE)));
+	block.left -= size;
+	return (block.next += size) - size;
+}
+
+static void release(void *memory)
+{
+	if (!block.in_use)
+		free(memory);
+}
+
+/* With malloc() itself, Jansson would leave out of a report whatever it could not allocate. */
+__attribute__((constructor)) static void set_allocator(void)
+{
+	json_set_alloc_funcs(allocate, release);
+}
 
 static bool bytes_start(const char *bytes, size_t size, const char *prefix)
 {
@@ -151,8 +187,12 @@ json_t *document_parse_any(const char *bytes, size_t size, struct error *error)
 	}
 	if (!check_density(bytes, size, error))
 		return NULL;
+	block.in_use = true;
+	block.left = 0;
+
 	json_t *document = json_loadb(bytes, size, JSON_REJECT_DUPLICATES, &syntax);
 
+	block.in_use = false;
 	if (!document)
 		explain_syntax(bytes, size, &syntax, error);
 	return document;
@@ -163,8 +203,5 @@ json_t *document_parse(const char *bytes, size_t size, const char *format, int v
 {
 	json_t *document = document_parse_any(bytes, size, error);
 
-	if (document && check_header(document, format, version, error))
-		return document;
-	json_decref(document);
-	return NULL;
+	return document && check_header(document, format, version, error) ? document : NULL;
 }

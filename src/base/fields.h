@@ -21,7 +21,8 @@ struct field {
 
 /*
  * Parses a document of ours: `format` is "pmucheck-report" or "pmucheck-table", and `version` the
- * newest that can be read. Says what the bytes are instead, where that can be told.
+ * newest that can be read. Says what the bytes are instead, where that can be told. The
+ * document belongs to the current arena, and must not be changed.
  */
 json_t *document_parse(const char *bytes, size_t size, const char *format, int version,
 		       struct error *error);

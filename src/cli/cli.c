@@ -184,11 +184,6 @@ static bool mentions_bisect(int argc, char **argv)
 	return false;
 }
 
-static void *allocate(size_t size)
-{
-	return must(malloc(size ? size : 1));
-}
-
 int cli_main(int argc, char **argv)
 {
 	BLOCK_ARENA(arena);
@@ -198,8 +193,6 @@ int cli_main(int argc, char **argv)
 		invocation.given |= TAKES(BISECT);
 		status_use_bisect_codes();
 	}
-	/* Otherwise Jansson would leave out of a report whatever it could not allocate. */
-	json_set_alloc_funcs(allocate, free);
 	enum status status = run(&invocation, argc, argv);
 
 	if (fflush(stdout) || ferror(stdout))

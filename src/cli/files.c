@@ -13,8 +13,7 @@ bool load_user_table(struct request *request, const char *path, struct error *er
 	size_t size;
 	char *bytes = host_load_input(path, &size, error);
 	json_t *document =
-		bytes ? json_owned(document_parse(bytes, size, TABLE_FORMAT, TABLE_VERSION, error))
-		      : NULL;
+		bytes ? document_parse(bytes, size, TABLE_FORMAT, TABLE_VERSION, error) : NULL;
 
 	free(bytes);
 	if (!document || !table_check_keys(document, error))

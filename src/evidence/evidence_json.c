@@ -26,6 +26,8 @@ static json_t *write_times(const struct evidence *evidence)
 
 static void read_times(struct field times, struct evidence *evidence)
 {
+	size_t cpus = (size_t)cpuset_count(&evidence->request.cpus);
+
 	for_each_check(check) {
 		int cpu = -1;
 
@@ -33,7 +35,7 @@ static void read_times(struct field times, struct evidence *evidence)
 			continue;
 		struct field each = field_of(&times, check_names[check]);
 
-		for_each_field(time, each, (size_t)cpuset_count(&evidence->request.cpus)) {
+		for_each_field(time, each, cpus) {
 			cpu = cpuset_next(&evidence->request.cpus, cpu);
 			evidence_times(evidence, machine_cpu(&evidence->machine, cpu))[check] =
 				field_integer(time, 0, MAX_TIMES);
@@ -95,9 +97,7 @@ bool evidence_read(struct evidence *evidence, const char *bytes, size_t size, st
 	evidence->catalogue = batches_read(field_of(&root, "batches"));
 	evidence_make_room(evidence);
 	evidence->discovery =
-		evidence->request.baseline_only
-			? json_owned(json_incref(json_object_get(root.json, "discovery")))
-			: NULL;
+		evidence->request.baseline_only ? json_object_get(root.json, "discovery") : NULL;
 	migrate_begin(evidence, root.json);
 	if (field_given(field_of(&root, "plan")))
 		plans_read(field_of(&root, "plan"), evidence);
@@ -106,6 +106,5 @@ bool evidence_read(struct evidence *evidence, const char *bytes, size_t size, st
 		read_times(field_of(&root, "microseconds"), evidence);
 	if (evidence->as_saved && !error_is_set(error))
 		migrate_finish(evidence, root.json);
-	json_decref(root.json);
 	return !error_is_set(error);
 }

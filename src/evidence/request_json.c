@@ -55,8 +55,7 @@ static void read_tables(struct field tables, struct request *request)
 		/* It goes into suggested commands, and a run saves no directory with it. */
 		const char *name = basename(field_text(field_of(&row, "name")));
 
-		request->tables[request->table_count++] =
-			(struct user_table){ name, json_owned(json_incref(table.json)) };
+		request->tables[request->table_count++] = (struct user_table){ name, table.json };
 	}
 }
 

@@ -135,7 +135,6 @@ bool list_add_file(struct event_list *list, const char *file_name, const char *b
 	else
 		error_set(error, "JSON, but not an event list: expected an array of events, or an "
 				 "object with \"Events\"");
-	json_decref(root.json);
 	return !error_is_set(error);
 }
 

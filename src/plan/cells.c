@@ -1,13 +1,14 @@
 #include "plan/cells.h"
 
-uint32_t checks_possible_for(const struct event *event)
+uint32_t checks_possible_for(const struct event *event, uint32_t checks)
 {
-	uint32_t checks = 0;
+	for (uint32_t left = checks; left; left &= left - 1) {
+		const struct check_info *info = check_info[__builtin_ctz(left)];
 
-	for_each_check(check)
-		if (check_info[check]->roles & ROLE_BIT(event->role) &&
-		    !(check_info[check]->one_counter && event->encoding.subtract))
-			checks |= CHECK_BIT(check);
+		if (!(info->roles & ROLE_BIT(event->role)) ||
+		    (info->one_counter && event->encoding.subtract))
+			checks ^= left & -left;
+	}
 	return checks;
 }
 
@@ -50,7 +51,7 @@ static uint32_t checks_for(struct cell_choice choice, const struct expectation *
 {
 	const struct request *request = &choice.evidence->request;
 	const struct event *event = choice.event;
-	uint32_t possible = checks_possible_for(event) & request->checks, checks = 0;
+	uint32_t possible = checks_possible_for(event, request->checks), checks = 0;
 
 	choice.liveness = basic ? basic->liveness : NOT_TRIED;
 	for (; possible; possible &= possible - 1) {

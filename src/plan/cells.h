@@ -35,8 +35,8 @@ void cells_plan(struct cells *cells, const struct evidence *evidence, const stru
 		const struct core_events *core, const struct expectation *const *basic);
 /* Where ticks are a difference of two events, another has to show what one counter does. */
 bool usual_or_single_event(const struct cell_choice *choice);
-/* The checks that can have a cell for this event in any plan. */
-uint32_t checks_possible_for(const struct event *event);
+/* Those of the checks that can have a cell for this event in any plan. */
+uint32_t checks_possible_for(const struct event *event, uint32_t checks);
 
 /* The next usable CPU after this one, among `cpus` if those are given; or -1. */
 int next_usable_cpu(const struct machine *machine, const struct cpu *own,

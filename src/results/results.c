@@ -172,7 +172,7 @@ static uint32_t checks_of(const struct grid *grid, const struct evidence *eviden
 		checks &= ~CHECK_BIT(CHECK_BASELINE);
 	else if (checks)
 		checks |= CHECK_BIT(CHECK_BASELINE);
-	return checks ? checks & checks_possible_for(event) : 0;
+	return checks_possible_for(event, checks);
 }
 
 /* Where nothing is to be said of the twin's plain counts, the same holds here. */

@@ -54,6 +54,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		judge_with(document);
 	else
 		REQUIRE(error_is_set(&error));
-	json_decref(document);
 	return 0;
 }
