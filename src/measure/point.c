@@ -5,7 +5,7 @@
 
 #include "measure/point.h"
 
-#define STEPPED_ITERATIONS 3
+#define STEPPED_ITERATIONS 2
 #define TRACED_SYSTEM_CALLS 2
 #define RING_PERIOD 12007
 #define THROTTLED_TRIES 3
