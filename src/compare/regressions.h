@@ -1,4 +1,4 @@
-/* What got worse since a baseline. docs/bisecting.md has the rule. */
+/* What got worse since a baseline. docs/scripting.md has the rule. */
 #ifndef PMUCHECK_REGRESSIONS_H
 #define PMUCHECK_REGRESSIONS_H
 

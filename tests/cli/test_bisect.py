@@ -1,4 +1,4 @@
-"""`check --baseline`, `--bisect`, and the recipe of docs/bisecting.md under a real git."""
+"""`check --baseline`, `--bisect`, and the recipe of docs/scripting.md under a real git."""
 
 import json
 import os
@@ -129,7 +129,7 @@ class Git(Case):
         self.assertEqual(self.culprit("pmucheck", "--bisect", "--baseline", "../old.json"), 13)
 
     def test_the_script_of_the_manual_skips_a_guest_that_does_not_boot(self) -> None:
-        page = (SOURCE / "docs/bisecting.md").read_text()
+        page = (SOURCE / "docs/scripting.md").read_text()
         (script,) = re.findall(r"^```bash\n(#!.*?)^```", page, re.M | re.S)
         Path("../test-commit").write_text(script)
         Path("../run-in-guest").write_text('#!/bin/sh\n! grep -q panic machine.txt && "$@"\n')
