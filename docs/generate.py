@@ -29,7 +29,7 @@ EFFECTS = {
     "warns": "",
     "never": "",
 }
-PLACEHOLDERS = {"cpus": "CPUS", "cpu": "N", "fit": "CPUS", "passed": "CPUS", "pmu": "PMU", "value": "VALUE", "paranoid": "1", "upgrade": "VERSION"}
+PLACEHOLDERS = {"cpus": "CPUS", "cpu": "N", "fit": "CPUS", "passed": "CPUS", "pmu": "PMU", "value": "VALUE", "paranoid": "1", "upgrade": "VERSION", "report": "pmucheck report"}
 
 
 def load(name: str) -> Json:

@@ -60,6 +60,7 @@ struct arch_info {
 	 * and cycles on fixed counters, which may count every mode and cannot interrupt.
 	 */
 	bool firmware_picks_counters;
+	uint32_t last_fixed_index; /* of those, on the event's mapped page */
 	/* For the watchdog: there always is an NMI, or else there is one with this parameter, or
 	 * none. */
 	bool has_nmi;

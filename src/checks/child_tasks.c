@@ -75,10 +75,12 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 	struct record readings = record_of_check(grid->record, CHECK_CHILD_TASKS);
 	const char *event = EVENT_TO_ADVISE(ROLE_INSTRUCTIONS, ROLE_BRANCHES);
 
-	return (struct use_advice){ event ? textf("perf stat -e %s", event) : NULL,
-				    series_moved(record_find(&readings, TRIAL_AFTER_RESET))
-					    ? "A reset keeps what exited children counted."
-					    : NULL };
+	return (struct use_advice){
+		event ? textf("perf stat -e %s", event) : NULL,
+		series_moved(record_find(&readings, TRIAL_AFTER_RESET))
+			? "A reset does not clear the counts of exited children."
+			: NULL
+	};
 }
 
 const struct check_info child_tasks_check = {

@@ -192,7 +192,8 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 		      member->role == ROLE_INSTRUCTIONS ? "instruction" : "branch",
 		      plural((uint64_t)series_min(alone)));
 	if (series_done(led) && series_min(led) > 1) {
-		TEXT_ADD(advice.fact, ", ", "or cycles and %" PRId64, series_min(led) - 1);
+		TEXT_ADD(advice.fact, ", ", "or with cycles and %" PRId64 " of them",
+			 series_min(led) - 1);
 		advice.command =
 			leader && other ? textf("perf stat -e '{%s,%s}'", leader, other) : NULL;
 	}

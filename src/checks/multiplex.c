@@ -16,7 +16,6 @@ struct sharers {
 	struct counter events[OS_MAX_COUNTERS], models[BASIC_ROLES];
 	size_t count, kinds;
 	struct series user_errors[BASIC_ROLES];
-	bool done[BASIC_ROLES];
 };
 
 /* How far the user-space count lies outside the read() calls on either side of it. */
@@ -116,11 +115,9 @@ static bool take_attempt(struct sharers *sharers, const struct os_run *probe)
 			 : any_ran			       ? HALT_NONE
 							       : HALT_NOT_RUNNING;
 
-	for (size_t kind = 0; kind < MIN(sharers->kinds, sharers->count); kind++) {
-		sharers->done[kind] =
-			sharers->done[kind] || record_attempt(sharers, kind, probe, windows, halt);
-		done &= sharers->done[kind];
-	}
+	/* All in the same attempt, since a bad counter may fall to another kind each time. */
+	for (size_t kind = 0; kind < MIN(sharers->kinds, sharers->count); kind++)
+		done &= record_attempt(sharers, kind, probe, windows, halt);
 	return done;
 }
 
@@ -253,8 +250,8 @@ static struct use_advice advise(const struct evidence *evidence, const struct gr
 	(void)evidence;
 	return (struct use_advice){
 		"perf stat -dd",
-		textf("Each of N events gets a turn in (N-%" PRId64 ") x %.10g ms.",
-		      MAX(grid_free_counters(grid), 1) - 1, turn_milliseconds(grid->cpu->pmu))
+		textf("For all to run, allow %.10g ms for each event past %" PRId64 ".",
+		      turn_milliseconds(grid->cpu->pmu), MAX(grid_free_counters(grid), 1) - 1)
 	};
 }
 

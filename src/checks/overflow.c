@@ -72,7 +72,8 @@ static void measure(struct cpu_run *run)
 			continue;
 		}
 		take_trials(run, expectation, densest_probe(run, event), LONG_PERIOD, TRIALS_EACH);
-		take_trials(run, expectation, "countdown", CHANGED_PERIOD, TRIALS_EACH);
+		take_trials(run, expectation, densest_probe(run, event), CHANGED_PERIOD,
+			    TRIALS_EACH);
 		find_shortest_period(run, expectation);
 		point_take(run, expectation, (struct point){ WITH(RING), expectation->first_probe },
 			   1);

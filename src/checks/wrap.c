@@ -1,7 +1,7 @@
 /*
- * wrap: counts across 2^32. A period starts each CPU's counter just below a carry. Only the
- * kernel's own sum needs a long count, which takes seconds: so one CPU of each PMU takes it, with
- * all its events at once if they fit. Until one has passed it, they all do.
+ * wrap: counts across 2^32. A period starts each counter just below a carry. Only the kernel's own
+ * sum needs a long count, which takes seconds: so one CPU of each PMU takes it, with all its events
+ * at once if they fit. If that CPU fails it, they all do.
  */
 #include "measure/point.h"
 #include "results/evaluation.h"
@@ -9,6 +9,7 @@
 #define BEYOND_32_BITS ((INT64_C(1) << 32) + (1 << 20))
 
 #define BELOW_CARRY 100003
+#define CARRY_PERIOD ((INT64_C(1) << 32) + BELOW_CARRY)
 
 struct group {
 	const struct expectation *events[BASIC_ROLES];
@@ -89,45 +90,57 @@ static bool take_together(struct cpu_run *run, const struct group *group)
 	return done;
 }
 
-static bool all_right_since(const struct cpu_run *run, size_t first)
+static bool any_wrong_since(const struct cpu_run *run, size_t first)
 {
 	for (size_t i = first; i < run->record->count; i++) {
 		const struct series *series = &run->record->series[i];
 		const struct event *event = core_event(&run->core, series->role);
 
-		if (!series_done(series) ||
+		if (series->probe && series->bin_count &&
 		    is_miscount(
 			    compare_series(&run->expected[event - run->core.events], series).fit))
-			return false;
+			return true;
 	}
-	return true;
+	return false;
 }
 
-/*
- * The counter starts at minus the period. So this one has a carry out of bit 31, unless the counter
- * is too narrow for it; the overflow in the ring's window has one out of every bit. False if the
- * event cannot have a period.
- */
-static bool take_carries(struct cpu_run *run, const struct expectation *expectation)
+/* The counter starts at minus the period. A second window would have no carry. */
+static void take_carry(struct counter *counter)
 {
-	struct os_run probe =
-		quickest_probe(run, &(struct group){ { expectation }, 1 }, 3 * BELOW_CARRY / 2);
-	struct counter counter = counter_of(run, expectation, TRIAL_CARRY);
-	struct series refusal = counter.label;
+	struct os_run probe = quickest_probe(
+		counter->run, &(struct group){ { counter->expectation }, 1 }, 3 * BELOW_CARRY / 2);
 	struct windows windows;
 	struct taken taken;
 
-	counter.attr.period = counter.label.period = (INT64_C(1) << 32) + BELOW_CARRY;
+	counter->label.trial = TRIAL_CARRY;
+	counter->attr.period = counter->label.period = CARRY_PERIOD;
+	if (!counter_start_on(counter, &probe))
+		return;
+	windows_begin(&windows, counter, &probe);
+	if (counter_window(counter, &probe, &windows.series, &taken))
+		windows_add(&windows, window_count(&taken.window, 0, counter->label.encoding),
+			    taken.nanoseconds);
+	windows_record(&windows, counter);
+	counter_close(counter);
+}
+
+/*
+ * Each counter has a carry out of bit 31, unless it is too narrow for that. The overflow in the
+ * ring's window has one out of every bit. False if the event cannot have a period.
+ */
+static bool take_carries(struct cpu_run *run, const struct expectation *expectation)
+{
+	struct counter counter = counter_of(run, expectation, TRIAL_CARRY);
+	struct series refusal = counter.label;
+
+	counter.attr.period = CARRY_PERIOD;
 	if (!counter_open(&counter, &refusal))
 		return false;
-	os_event_enable(&counter.event);
-	/* A second window would have no carry. */
-	windows_begin(&windows, &counter, &probe);
-	if (counter_window(&counter, &probe, &windows.series, &taken))
-		windows_add(&windows, window_count(&taken.window, 0, counter.label.encoding),
-			    taken.nanoseconds);
-	windows_record(&windows, &counter);
 	counter_close(&counter);
+	if (expectation->event.encoding.subtract)
+		take_carry(&counter);
+	else
+		each_counter_take(run, expectation, take_carry);
 	point_take(run, expectation, (struct point){ WITH(RING), expectation->first_probe }, 1);
 	return true;
 }
@@ -157,18 +170,19 @@ static void measure(struct cpu_run *run)
 		all.events[all.count++] = expectation;
 		carried &= take_carries(run, expectation);
 	}
-	if (!all.count ||
-	    (carried && (run->counted_long & pmu_bit || !all_right_since(run, first))))
+	if (!all.count || (carried && (run->counted_long & ~run->failed_long & pmu_bit ||
+				       any_wrong_since(run, first))))
 		return;
 	take_long_count(run, &all);
-	if (all_right_since(run, first))
-		run->counted_long |= pmu_bit;
+	run->failed_long |= any_wrong_since(run, first) ? pmu_bit : 0;
+	run->counted_long |=
+		series_done(&run->record->series[run->record->count - 1]) ? pmu_bit : 0;
 }
 
 static void evaluate(struct evaluation *evaluation)
 {
 	for_each_series(series, &evaluation->readings)
-		if (series->trial != TRIAL_WINDOW)
+		if (series->trial == TRIAL_PAST_32_BITS)
 			check_windows(evaluation, series);
 	check_points(evaluation);
 }

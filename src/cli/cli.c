@@ -105,9 +105,11 @@ static bool choose_command(struct invocation *invocation)
 
 	/* For `preflight`, what follows "--" is a command. For the others it is more operands. */
 	if (!invocation->operand_count ||
-	    !text_equal(*invocation->operands, preflight_command.name))
+	    !text_equal(*invocation->operands, preflight_command.name)) {
 		for (char **word = invocation->after_dashes; word && *word; word++)
 			invocation->operands[invocation->operand_count++] = *word;
+		invocation->after_dashes = NULL;
+	}
 	if (invocation->operand_count && !strcmp(*invocation->operands, "help")) {
 		invocation->given |= TAKES(HELP);
 		invocation->operands++;
@@ -149,6 +151,10 @@ static bool check_usage(struct invocation *invocation)
 		return error_set(error, "unexpected argument '%.64s'%s",
 				 invocation->operands[command->most_operands],
 				 command == &preflight_command ? "; put -- before a command" : "");
+	if (GIVEN(invocation, WRONG) && invocation->format != FORMAT_text &&
+	    command != &preflight_command && invocation->output_count < 2)
+		return error_set(error, "--wrong does not go with --format %s",
+				 format_names[invocation->format]);
 	return prepare_outputs(invocation);
 }
 

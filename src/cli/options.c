@@ -174,7 +174,7 @@ const struct option_info options[OPTION_COUNT] = {
 			    .help = "pass only if every result is exact or within its bounds" },
 	[OPTION_JOBS] = { "jobs", "N",
 			  "measure N CPUs at once; by default 1, or 16 if there are more than "
-			  "eight",
+			  "eight, or all in a soak",
 			  .take = take_jobs, .letter = 'j' },
 	[OPTION_DURATION] = { "duration", "TIME", "how long, such as 30s, 10m or 2h; 1m by default",
 			      .take = take_duration },
@@ -218,7 +218,8 @@ const struct option_info options[OPTION_COUNT] = {
 	[OPTION_LABEL] = { "label", "TEXT", "name this machine in the report", .take = take_label },
 	[OPTION_FORMAT] = { "format", "FORMAT", "", .take = take_format },
 	[OPTION_OUTPUT] = { "output", "FILE",
-			    "write to FILE, in the format of its extension; may be repeated",
+			    "write to FILE; for a verdict, in the format of its extension, and may "
+			    "be repeated",
 			    .take = take_output, .letter = 'o' },
 	[OPTION_VERBOSE] = { "verbose", NULL,
 			     "also show every note, what was checked, and every value expected and "

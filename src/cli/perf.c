@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "results/uses.h"
 
-/* It takes seconds for each CPU. */
+/* It takes seconds for each PMU. */
 #define LEFT_OUT CHECK_BIT(CHECK_WRAP)
 
 static enum status run_perf(struct invocation *invocation)

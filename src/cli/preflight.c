@@ -57,6 +57,17 @@ static enum status run_preflight(struct invocation *invocation)
 	char **command = invocation->after_dashes;
 	struct cpuset *chosen = NULL;
 
+	for_each_in(event, request->overrides.events, request->overrides.event_count) {
+		if (!role_is_basic(event->role) && event->role != ROLE_TICKS) {
+			error_set(&invocation->error, "--event: the pre-flight does not count %s",
+				  role_info(event->role)->words);
+			return STATUS_USAGE;
+		}
+	}
+	if (command && !*command) {
+		error_set(&invocation->error, "expected a command after --");
+		return STATUS_USAGE;
+	}
 	if (command) {
 		if (GIVEN(invocation, FORMAT) && !GIVEN(invocation, OUTPUT)) {
 			error_set(&invocation->error,

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "os/host.h"
+#include "report/summary.h"
 
 #define DEFAULT_DURATION_MS 60000
 
@@ -9,7 +10,8 @@ static void say_where_saved(struct invocation *invocation)
 	enum outcome outcome = invocation->verdict.outcome;
 	const char *report = output_in(invocation, FORMAT_json);
 
-	fprintf(stderr, "pmucheck: %s%s; the result is in %s\n", outcome_names[outcome],
+	fprintf(stderr, "%s\npmucheck: %s%s; the result is in %s\n",
+		answer_counters(&invocation->verdict), outcome_names[outcome],
 		invocation->evidence.request.strict ? " (strict)" : "",
 		text_clean(report ? report : invocation->outputs->path));
 	if (outcome != OUTCOME_PASS && report)

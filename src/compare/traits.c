@@ -71,14 +71,11 @@ static void set_findings(json_t *traits, const struct findings *findings)
 	}
 }
 
-/* The worst on any CPU. */
 static void set_uses(json_t *traits, const struct verdict *verdict)
 {
 	for_each_use(use, &verdict->evidence->request) {
-		enum result worst = RESULT_NOT_APPLICABLE;
+		enum result worst = use_worst_result(use, &verdict->results);
 
-		for_each_grid(grid, verdict)
-			worst = MAX(worst, use_result(use, grid));
 		set(traits, textf("use %s", use->name),
 		    worst > RESULT_WITHIN_BOUNDS ? result_names[worst] : "trusted");
 	}

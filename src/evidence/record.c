@@ -16,6 +16,38 @@ void record_clear(struct record *record)
 	*record = (struct record){ 0 };
 }
 
+static bool stands(const struct series *series)
+{
+	return series->bin_count && series->probe &&
+	       (series->trial == TRIAL_WINDOW || series->conditions & WITH(OVERFLOW));
+}
+
+void record_restore(struct record *record, struct record *earlier)
+{
+	size_t kept = 0;
+
+	for_each_series(series, record) {
+		bool repeated = false;
+
+		for_each_series(old, earlier)
+			repeated |= stands(old) && !series_compare(old, series);
+		if (repeated)
+			free(series->bins);
+		else
+			record->series[kept++] = *series;
+	}
+	record->count = kept;
+	for_each_series(old, earlier) {
+		if (stands(old)) {
+			old->halt = HALT_NONE;
+			old->error = 0;
+			record_add(record, old);
+			old->bins = NULL;
+		}
+	}
+	record_clear(earlier);
+}
+
 static int compare_series(const void *a, const void *b)
 {
 	return series_compare_whole(a, b);

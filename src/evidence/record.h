@@ -20,6 +20,12 @@ static inline bool role_has_several_events(enum role role)
 void record_add(struct record *record, const struct series *series);
 /* Empties one that is being measured. */
 void record_clear(struct record *record);
+
+/*
+ * Puts back the counts of an earlier attempt, in place of their repeats, so that measuring again
+ * cannot erase a miscount. Clears `earlier`.
+ */
+void record_restore(struct record *record, struct record *earlier);
 /* Into the order of series_compare. A record is sorted once its CPU has been measured. */
 void record_sort(struct record *record);
 /* Sorts a record that was measured, and hands it to the current arena. */

@@ -53,7 +53,8 @@
 	X(USER_ERROR, "user-error") /* how far a user-space read lay outside read()'s */ \
 	/* wrap, disturbance and cycles */ \
 	X(PAST_32_BITS, "long", .is_long = true, .words = "in a count that goes past 2^32") \
-	X(CARRY, "carry", .is_long = true, .words = "when the counter carried out of its low 32 bits") \
+	X(CARRY, "carry", .is_long = true, .other_counter = true, \
+	  .words = "when the counter carried out of its low 32 bits") \
 	X(FOLLOWING, "following", .is_long = true, .other_path = true, \
 	  .words = "when the event followed the thread to another CPU and back") \
 	X(CHAIN, "chain") \

@@ -171,10 +171,16 @@ struct range expected_count(const struct expectation *expectation, const struct 
 	if (ignores_system_calls(expectation))
 		return known;
 	if (trial_info[series->trial].other_counter || expectation->interrupted ||
-	    (series->conditions & ON_ANY_COUNTER && series->conditions & ~ON_ANY_COUNTER))
-		return add_times(computed, 1,
-				 (struct range){ -tolerance.system_call.offset,
-						 tolerance.system_call.offset });
+	    (series->conditions & ON_ANY_COUNTER && series->conditions & ~ON_ANY_COUNTER)) {
+		struct range wide = add_times(computed, 1,
+					      (struct range){ -tolerance.system_call.offset,
+							      tolerance.system_call.offset });
+
+		/* Otherwise a dead counter would pass in a window as short as a stepped one. */
+		if (offset >= 0 && !event->encoding.subtract && computed.low >= 4)
+			wide.low = MAX(wide.low, 1);
+		return wide;
+	}
 	if (trial_info[series->trial].other_path || series->conditions & BY_ANOTHER_PATH)
 		return add_times(computed, 1, (struct range){ MIN(offset, 0), MAX(offset, 0) });
 	known = add_times(known, 1, (struct range){ expectation->overhead, expectation->overhead });

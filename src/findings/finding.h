@@ -97,6 +97,8 @@ struct advice {
 
 const char *finding_remedy(const struct finding *finding, const struct evidence *evidence,
 			   const struct advice *advice);
+/* The command that saves a report with this fault in it. */
+const char *finding_report_command(const struct finding *finding, const struct request *request);
 const char *finding_reproduce(const struct finding *finding, const struct request *request);
 
 #endif

@@ -116,7 +116,10 @@ static struct sample sample_of(const struct series *series, const struct judged 
 	return sample;
 }
 
-/* Any other probe may have the same instruction, unless all its plain windows were right. */
+/*
+ * Any other probe may have the same instruction, unless all its plain windows were right. Even then
+ * it may, if it is wrong only now and then, since those few windows may have been lucky.
+ */
 static void add_forms(struct samples *samples)
 {
 	uint64_t right = 0, wrong = 0;
@@ -135,7 +138,8 @@ static void add_forms(struct samples *samples)
 		for_each_in(form, samples->forms.all, samples->forms.count)
 			sample->has.of[VALUE_FORM] |= batch_contains(probe, *form);
 		sample->may_have.of[VALUE_FORM] |=
-			sample->has.of[VALUE_FORM] ||
+			sample->has.of[VALUE_FORM] || sample->wrong == 1 ||
+			(sample->wrong && sample->right) ||
 			(probe && probe->count
 				 ? sample->wrong > 0
 				 : !(sample->may_have.of[VALUE_PROBE] & right & ~wrong));

@@ -141,7 +141,7 @@ static const char *errata_words(struct drafts *drafts, const struct event *event
 	for (size_t i = 0; row && event->role < ROLE_COUNT && i < row->erratum_count; i++)
 		if (row->errata[i].roles & ROLE_BIT(event->role))
 			ids = text_join(ids, ", ", row->errata[i].ids);
-	return ids ? textf("Errata for this event, none known to do this: %s.", ids) : NULL;
+	return ids ? textf("This event has errata (%s), but none that explains this.", ids) : NULL;
 }
 
 static bool is_low(const struct comparison *comparison)

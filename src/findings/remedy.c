@@ -6,7 +6,7 @@
 
 /* Every value may end up in a command, and may come from a stranger's report. */
 static void print_filled(FILE *out, const char *text, const struct finding *finding,
-			 const struct advice *advice)
+			 const struct request *request, const struct advice *advice)
 {
 	const struct cpu *cpu = finding->example->cpu;
 	static const char *const names[] = { "{cpus}", "{cpu}",	  "{fit}",	"{passed}",
@@ -21,6 +21,10 @@ static void print_filled(FILE *out, const char *text, const struct finding *find
 	while (*text) {
 		size_t i = 0;
 
+		if (text_starts(text, "{report}")) {
+			fputs(finding_report_command(finding, request), out);
+			text += strlen("{report}");
+		}
 		while (i < ARRAY_SIZE(names) && !text_starts(text, names[i]))
 			i++;
 		if (i == ARRAY_SIZE(names)) {
@@ -62,8 +66,30 @@ const char *finding_remedy(const struct finding *finding, const struct evidence 
 				? "The commands with sudo must run on the container's host."
 				: "The commands with sudo must run on the host, outside this user "
 				  "namespace.");
-	print_filled(text_open(&filled), text, finding, advice);
+	print_filled(text_open(&filled), text, finding, &evidence->request, advice);
 	return text_close(&filled);
+}
+
+/* A fault that comes and goes may have been seen by luck in the checks before the soak. */
+static bool needs_soak(const struct finding *finding, const struct request *request)
+{
+	return finding->check == CHECK_SOAK ||
+	       (finding->intermittent && runs_check(request, CHECK_SOAK) &&
+		check_info[finding->check]->level == LEVEL_QUICK);
+}
+
+const char *finding_report_command(const struct finding *finding, const struct request *request)
+{
+	bool full = request->level == LEVEL_FULL || request->checks & checks_of_level(LEVEL_FULL) &
+							    ~checks_of_level(LEVEL_QUICK) &
+							    CHECK_BIT(finding->check);
+
+	if (needs_soak(finding, request))
+		return textf("%s -o soak.json", finding_reproduce(finding, request));
+	return textf("pmucheck %s%s%s%s",
+		     request->ticks_only ? "preflight -o preflight.json" : "report",
+		     full && !request->ticks_only ? " --level full" : "",
+		     request->strict ? " --strict" : "", request_overrides_text(request, NULL));
 }
 
 const char *finding_reproduce(const struct finding *finding, const struct request *request)
@@ -74,7 +100,7 @@ const char *finding_reproduce(const struct finding *finding, const struct reques
 
 	cpuset_for_each(cpu, &finding->witnesses)
 		cpuset_add(&cpus, cpu);
-	if (finding->check == CHECK_SOAK)
+	if (needs_soak(finding, request))
 		fprintf(out, "pmucheck soak --duration %.10gs%s%s", (double)request->soak_ms / 1000,
 			request->load ? " --load" : "",
 			request->seed ? textf(" --seed %" PRId64, request->seed) : "");
@@ -99,7 +125,7 @@ const char *finding_reproduce(const struct finding *finding, const struct reques
 	fprintf(out, "%s%s --cpus %s", finding->needs_full_level ? " --level full" : "",
 		request->strict ? " --strict" : "", text_cpu_list(&cpus));
 	if (!request->strict && request->required & CHECK_BIT(finding->check) &&
-	    finding->check != CHECK_SOAK)
+	    !needs_soak(finding, request))
 		fprintf(out, " --require %s", check_names[finding->check]);
 	fputs(request_overrides_text(request, finding->pmu), out);
 	return text_close(&command);

@@ -24,7 +24,9 @@ size_t copies_start(const struct counter *model, struct counter copies[OS_MAX_CO
 			break;
 		}
 	}
-	if (count > 1 && last_copy_is_unfiltered(model->run, model->label.encoding))
+	if (count > 1 && last_copy_is_unfiltered(model->run, model->label.encoding) &&
+	    os_event_index(&copies[count - 1].event) <=
+		    arch_info[model->run->evidence->machine.arch]->last_fixed_index)
 		counter_close(&copies[--count]);
 	return count;
 }

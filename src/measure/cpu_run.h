@@ -41,7 +41,8 @@ struct cpu_run {
 	bool expects_wrong;	 /* a wrong point is no news just now, and needs no confirming */
 	struct series *steps;	 /* if set, it gets the number of steps in each stepped window */
 	struct soak_state *soak;
-	uint64_t counted_long; /* a bit for each PMU that has passed the long count of `wrap` */
+	/* A bit for each PMU on which a CPU has taken the long count of `wrap`, or failed it. */
+	uint64_t counted_long, failed_long;
 };
 
 /* Pins the thread and identifies the CPU. If that fails, the CPU is no longer usable. */

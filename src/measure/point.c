@@ -18,6 +18,7 @@ struct setup {
 	struct os_run before; /* at an overflow: the disturbance, if it has a probe of its own */
 	uint32_t slot;
 	int repeats;
+	void (*read)(struct counter *counter); /* in place of the usual readings; or NULL */
 };
 
 /* Only the full level and `disturbance` go to a CPU that was not selected. */
@@ -213,7 +214,9 @@ static bool take_reading(const struct setup *at)
 	if (conditions & WITH(OVERFLOW))
 		return overflows_take(&counter, at->probe, at->before.probe ? &at->before : NULL,
 				      at->repeats);
-	if (conditions & WITH(USER_READ))
+	if (at->read)
+		at->read(&counter);
+	else if (conditions & WITH(USER_READ))
 		user_reads_take(
 			&counter, at->probe,
 			conditions == WITH(USER_READ) ? probe_length(event, at->probe.probe, 0) : 0,
@@ -263,7 +266,8 @@ static bool take_on_each_counter(struct setup at)
 	bool wrong = false;
 
 	/* A host that is short of counters stops its guest's last. `each-counter` reports that. */
-	size_t count = run->at_start->environment.guest && run->check == CHECK_COMBINATIONS &&
+	size_t count = run->at_start->environment.guest &&
+				       (run->check == CHECK_COMBINATIONS || at.read) &&
 				       role_is_basic(model.label.role)
 			       ? free->counting
 			       : free->count;
@@ -282,6 +286,14 @@ static bool take_on_each_counter(struct setup at)
 	}
 	copies_close(copies, filled);
 	return wrong;
+}
+
+void each_counter_take(struct cpu_run *run, const struct expectation *expectation,
+		       void (*read)(struct counter *counter))
+{
+	know_free_counters(run, &expectation->event);
+	take_on_each_counter(
+		(struct setup){ run, expectation, { WITH(EACH_COUNTER), NULL }, .read = read });
 }
 
 static bool take_in_task(const struct setup *at)

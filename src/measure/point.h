@@ -16,7 +16,13 @@
 /* Sets the point up, records so many windows or overflow trials, and says whether any was wrong. */
 bool point_take(struct cpu_run *run, const struct expectation *expectation, struct point point,
 		int repeats);
-/* The same with one condition and the first probe, for each event that has a cell in this check. */
+
+/* Calls `read` for each free counter, with an event that will get that counter when it is opened.
+ */
+void each_counter_take(struct cpu_run *run, const struct expectation *expectation,
+		       void (*read)(struct counter *counter));
+/* point_take with one condition and the first probe, for each event that has a cell in this check.
+ */
 void condition_take(struct cpu_run *run, enum condition condition, int repeats);
 /* The CPU to migrate to, or the sibling to keep busy; or -1. */
 int other_cpu_for(const struct cpu_run *run, uint32_t conditions);

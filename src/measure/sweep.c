@@ -239,11 +239,13 @@ static void check_again_if_short(struct cpu_run *run, void *context)
 		return;
 
 	struct plan *plan = evidence_plan(run->evidence, run->cpu);
+	struct record first = *run->record;
 
 	free((void *)plan->events);
 	*plan = (struct plan){ 0 };
-	record_clear(run->record);
+	*run->record = (struct record){ 0 };
 	check_cpu(run, context);
+	record_restore(run->record, &first);
 }
 
 static bool run_phases(struct sweep *sweep, struct error *error)

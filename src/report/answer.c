@@ -3,6 +3,7 @@
 
 #include "arch/arch.h"
 #include "report/summary.h"
+#include "rr/demands.h"
 
 #define RR_COMMAND "pmucheck preflight -- rr record ./prog"
 
@@ -15,8 +16,11 @@ static const char *passed_words(const struct verdict *verdict)
 		textf("%s%s%s", request->strict ? "strict, " : "",
 		      runs_check(request, CHECK_SOAK) ? "soak and " : "", summary_level(verdict));
 
-	return textf("The counters %s on %s (%s)%s.",
-		     summary_is_exact(verdict) ? "are exact" : "pass",
+	return textf("%s on %s (%s)%s.",
+		     !runs_check(request, CHECK_BASELINE)
+			     ? "No counter was checked. Watchpoints pass"
+		     : summary_is_exact(verdict) ? "The counters are exact"
+						 : "The counters pass",
 		     count > 1 && count == verdict->evidence->machine.cpu_count
 			     ? textf("all %zu CPUs", count)
 			     : text_cpus(&passed),
@@ -72,13 +76,29 @@ static const char *next_if_healthy(const struct verdict *verdict)
 	if (request->ticks_only ||
 	    (cpuset_count(&verdict->rr.cpus) && request->level == LEVEL_QUICK &&
 	     verdict->rr.origin <= RR_INSTALLED))
-		return cpuset_count(&verdict->rr.cpus) ? RR_COMMAND : NULL;
+		return !cpuset_count(&verdict->rr.cpus) ? NULL
+		       : rr_needs_privilege(&verdict->evidence->machine, verdict->rr.release)
+			       ? "sudo " RR_COMMAND
+			       : RR_COMMAND;
 	if (request->level == LEVEL_QUICK)
 		return "pmucheck --level full";
 	for_each_finding(finding, &verdict->findings)
 		if (finding->cause->code == CAUSE_PERMISSION_NEEDED)
 			return "sudo pmucheck --level full";
-	return runs_check(request, CHECK_SOAK) ? NULL : "pmucheck soak --duration 10m --load";
+	return runs_check(request, CHECK_SOAK)
+		       ? NULL
+		       : textf("pmucheck soak%s --duration 10m --load",
+			       request->strict ? " --level full --strict" : "");
+}
+
+/* What --strict lacks is in notes. Some of those have a setting that provides it. */
+static const struct finding *way_to_strictness(const struct verdict *verdict)
+{
+	for_each_finding(finding, &verdict->findings)
+		if (finding_is_normal(finding) && command_of(finding) &&
+		    strstr(command_of(finding), "sudo "))
+			return finding;
+	return NULL;
 }
 
 static const char *next_step(const struct view *view, const struct verdict *verdict)
@@ -99,10 +119,10 @@ static const char *next_step(const struct view *view, const struct verdict *verd
 	}
 	if (!first)
 		return next_if_healthy(verdict);
+	if (!action && conditions_hold(first->conditions, "strict") && way_to_strictness(verdict))
+		action = command_of(first = way_to_strictness(verdict));
 	if (!action && first->cause->severity == SEVERITY_FAULT && !view->from_file)
-		action = textf("pmucheck report%s", verdict->evidence->request.level == LEVEL_FULL
-							    ? " --level full"
-							    : "");
+		action = finding_report_command(first, &verdict->evidence->request);
 	if (!action)
 		return textf("read the finding [%s] below", first->cause->id);
 	if (finding_is_cured_by_upgrade(first))

@@ -1,4 +1,5 @@
 /* The reasons that go with `preflight`'s list of CPUs. */
+#include "arch/arch.h"
 #include "report/summary.h"
 
 /* What stops rr, and the settings with which it runs, but not always reliably. */
@@ -24,7 +25,7 @@ void render_preflight(const struct view *view, const struct verdict *verdict)
 	const struct confirmation *confirmation = &verdict->evidence->machine.confirmation;
 
 	print_wrapped(view->out, "", summary_rr(verdict));
-	if (!cpuset_count(&verdict->rr.cpus))
+	if (!cpuset_count(&verdict->rr.cpus) && arch_has_rr(verdict->evidence->machine.arch))
 		print_next(view, verdict);
 	print_findings(view, verdict, is_shown);
 	print_rr_words(view, &verdict->evidence->machine.environment.survey.rr_query);

@@ -267,7 +267,7 @@ void print_soak(const struct view *view, const struct verdict *verdict)
 	table_add(&spread, spread_headings);
 	for (size_t i = 0; i < count; i++)
 		add_row(&rates, &spread, &rows[i]);
-	fprintf(view->out, "\nSoaked for %.1f s%s. Figures are per CPU; \"<\" is a 95%% bound.\n",
+	fprintf(view->out, "\nSoaked for %.2f s%s. Figures are per CPU; \"<\" is a 95%% bound.\n",
 		(double)verdict->evidence->soaked_ms / 1000,
 		seed ? textf(" (--seed %" PRId64 ")", seed) : "");
 	table_print(view->out, &rates);
@@ -276,9 +276,8 @@ void print_soak(const struct view *view, const struct verdict *verdict)
 		fputs("Without ticks, a count that is high by what interrupts add is no "
 		      "error.\n",
 		      view->out);
-	fprintf(view->out, "\nSkid of %s margin:\n",
-		arch_has_rr(verdict->evidence->machine.arch)
-			? "ticks (or instructions), and interrupts by their share of rr's"
-			: "the overflow interrupts, and how many used each share of the");
+	fprintf(view->out,
+		"\nSkid, and the interrupts of all the row's CPUs by their share of %s margin:\n",
+		arch_has_rr(verdict->evidence->machine.arch) ? "rr's" : "the");
 	table_print(view->out, &spread);
 }

@@ -27,6 +27,11 @@ static struct roles roles_of_passed(const struct verdict *verdict)
 			enum result result = grid_event_result(grid, event);
 			bool ticks = event->role == grid->kind->core.ticks;
 
+			/* The baseline's one probe is too little to call an event exact. */
+			if (result == RESULT_EXACT && role_is_basic(event->role) &&
+			    !grid_cell(grid, event, CHECK_COUNT))
+				continue;
+
 			/* A rare erratum may not have shown, but the count cannot be relied on. */
 			if (result == RESULT_EXACT && ticks && event->standing == STANDING_INEXACT)
 				result = RESULT_EXPLAINED;
@@ -58,14 +63,11 @@ static const char *roles_with(const struct roles *roles, enum result wanted)
 	return text_list(role_names, ROLE_COUNT, role_bits(roles, wanted));
 }
 
-/* The baseline's one probe is too little to call an event exact. */
 uint32_t summary_exact_roles(const struct verdict *verdict)
 {
 	struct roles roles = roles_of_passed(verdict);
 
-	return runs_check(&verdict->evidence->request, CHECK_COUNT)
-		       ? role_bits(&roles, RESULT_EXACT)
-		       : 0;
+	return role_bits(&roles, RESULT_EXACT);
 }
 
 bool summary_is_exact(const struct verdict *verdict)
@@ -125,7 +127,8 @@ const char *summary_caveat(const struct verdict *verdict)
 	if (verdict->outcome != OUTCOME_PASS)
 		return "";
 	if (*explained)
-		list = textf("%s miscount", roles.ticks_explained ? "ticks" : explained);
+		list = textf("%s are inexact for a known reason",
+			     roles.ticks_explained ? "ticks" : explained);
 	if (*unconfirmed)
 		TEXT_ADD(list, " and ", "%s are unconfirmed", unconfirmed);
 	if (*unavailable)

@@ -87,6 +87,10 @@ void print_grids(const struct view *view, const struct verdict *verdict);
 
 /* uses.c */
 void print_uses(const struct view *view, const struct verdict *verdict);
+
+/* For each use, its worst result on any CPU; or NULL. */
+json_t *json_worst_uses(const struct verdict *verdict);
+const char *answer_uses(const struct verdict *verdict);
 /* NULL if the run has a result for none. */
 json_t *json_uses(const struct verdict *verdict, const struct grid *grid);
 const char *uses_not_checked(const struct verdict *verdict);

@@ -63,7 +63,7 @@ static void print_normal_notes(const struct view *view, const struct verdict *ve
 		    text_index(finding->cause->id, causes.items, causes.count) < 0)
 			APPEND(causes.items, causes.count, finding->cause->id);
 	if (causes.count)
-		PRINT_WRAPPED(view->out, "", "Notes for --verbose: %s.",
+		PRINT_WRAPPED(view->out, "", "Normal here (see --verbose): %s.",
 			      text_list(causes.items, causes.count, UINT64_MAX));
 }
 
@@ -78,6 +78,14 @@ static void print_answer(const struct view *view, const struct verdict *verdict)
 		fprintf(view->out, "Against the baseline: %s.\n", change_word(view->change));
 	print_wrapped(view->out, "", summary_rr(verdict));
 	print_next(view, verdict);
+	fputc('\n', view->out);
+}
+
+static void print_answer_on_uses(const struct view *view, const struct verdict *verdict)
+{
+	print_wrapped(view->out, "", answer_uses(verdict));
+	if (verdict->outcome != OUTCOME_PASS)
+		print_next(view, verdict);
 	fputc('\n', view->out);
 }
 
@@ -99,8 +107,7 @@ void render_text(const struct view *view, const struct verdict *verdict)
 
 	if (evidence->label)
 		fprintf(view->out, "%s\n", evidence->label);
-	if (!for_perf)
-		print_answer(view, verdict);
+	(for_perf ? print_answer_on_uses : print_answer)(view, verdict);
 	if (view->from_file)
 		print_header(view, verdict);
 	(for_perf ? print_uses : print_cpus)(view, verdict);

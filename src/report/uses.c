@@ -190,6 +190,39 @@ json_t *json_uses(const struct verdict *verdict, const struct grid *grid)
 	return results;
 }
 
+json_t *json_worst_uses(const struct verdict *verdict)
+{
+	json_t *results = NULL;
+
+	for_each_use(use, &verdict->evidence->request) {
+		results = results ? results : json_object();
+		json_set_text(results, use->name,
+			      result_names[use_worst_result(use, &verdict->results)]);
+	}
+	return results;
+}
+
+const char *answer_uses(const struct verdict *verdict)
+{
+	const char *lists[RESULT_COUNT] = { 0 }, *text = NULL;
+	int good = 0, all = 0;
+
+	for_each_use(use, &verdict->evidence->request) {
+		enum result worst = use_worst_result(use, &verdict->results);
+
+		TEXT_ADD(lists[worst], ", ", "%s", use->name);
+		good += worst <= RESULT_WITHIN_BOUNDS;
+		all++;
+	}
+	if (lists[RESULT_WRONG])
+		text = textf("perf can NOT be trusted for %s.", lists[RESULT_WRONG]);
+	if (lists[RESULT_UNMEASURED])
+		TEXT_ADD(text, " ", "Could NOT be verified: %s.", lists[RESULT_UNMEASURED]);
+	TEXT_ADD(text, " ", "%d of %d uses of perf can be trusted fully on %s.", good, all,
+		 verdict->results.count > 1 ? "every CPU checked" : "the CPU checked");
+	return text;
+}
+
 const char *uses_not_checked(const struct verdict *verdict)
 {
 	uint32_t made = 0;
@@ -202,9 +235,10 @@ const char *uses_not_checked(const struct verdict *verdict)
 			     ? "A command counts only on its row's CPUs, so start it with `taskset "
 			       "-c CPUS`.\n"
 			     : "",
-		     text_join(textf("%s%sother events than these; samples of cycles; counts past "
-				     "2^32; uncore, energy and tracing PMUs",
+		     text_join(textf("%s%sother events than these; samples of cycles; %suncore, "
+				     "energy and tracing PMUs",
 				     made & CHECK_BIT(CHECK_PRIVILEGE) ? "" : "kernel mode; ",
-				     made & CHECK_BIT(CHECK_SYSTEM_WIDE) ? "" : "perf stat -a; "),
+				     made & CHECK_BIT(CHECK_SYSTEM_WIDE) ? "" : "perf stat -a; ",
+				     made & CHECK_BIT(CHECK_WRAP) ? "" : "counts past 2^32; "),
 			       "; ", summary_other_cpus(verdict, true)));
 }

@@ -1,4 +1,4 @@
-/* The verdict format: the answer in JSON, without the readings. docs/reports.md describes it. */
+/* The verdict format: the answer in JSON, without the readings. docs/scripting.md describes it. */
 #include "report/comparison.h"
 #include "report/summary.h"
 
@@ -20,9 +20,10 @@ void render_verdict(const struct view *view, const struct verdict *verdict)
 		   JSON_OBJECT({ "format", json_string("pmucheck-verdict") },
 			       { "version", json_integer(1) },
 			       { "verdict", json_string(outcome_names[verdict->outcome]) },
+			       { "label", json_text(verdict->evidence->label) },
 			       { "summary", json_string(answer_counters(verdict)) },
 			       { "cpus", cpus },
 			       { "exact", json_chosen(role_names, summary_exact_roles(verdict)) },
-			       { "rr", json_rr(verdict) }, { "findings", findings },
-			       { "baseline", json_baseline(view) }));
+			       { "uses", json_worst_uses(verdict) }, { "rr", json_rr(verdict) },
+			       { "findings", findings }, { "baseline", json_baseline(view) }));
 }

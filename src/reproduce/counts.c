@@ -215,7 +215,6 @@ static bool take_trial(struct recipe *recipe)
 	case TRIAL_CPUID_PAIR:
 	case TRIAL_PAST_32_BITS:
 	case TRIAL_CARRY:
-
 	case TRIAL_USER_MODE:
 	case TRIAL_SAMPLED:
 		return true;

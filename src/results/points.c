@@ -26,7 +26,7 @@ static bool is_out_of_reach(const struct evaluation *evaluation, const struct se
 	if (series->halt == HALT_ERROR && (series->error == EAGAIN || series->error == E2BIG))
 		return combined;
 	if (series->halt == HALT_THROTTLED)
-		return combined;
+		return combined || evaluation->cell->check == CHECK_WRAP;
 	if (found_no_counter(series))
 		return series->conditions & ON_ANY_COUNTER;
 	if (series->conditions & (WITH(OVERFLOW) | WITH(RING) | WITH(INHERITED)) &&
@@ -109,7 +109,7 @@ void check_points(struct evaluation *evaluation)
 
 		alike = taken_alike(readings, &readings->series[i]);
 		if (trial == TRIAL_SPAN || trial == TRIAL_GAP || trial == TRIAL_REPEATED ||
-		    trial == TRIAL_FOLLOWING ||
+		    trial == TRIAL_FOLLOWING || trial == TRIAL_CARRY ||
 		    (trial == TRIAL_WINDOW &&
 		     (first->conditions || probe_is_unproven(first->probe))))
 			check_taken_alike(evaluation, &alike);

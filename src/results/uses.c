@@ -50,3 +50,12 @@ enum result use_result(const struct use *use, const struct grid *grid)
 		return RESULT_UNAVAILABLE;
 	return counted && !misleads ? counted : worst;
 }
+
+enum result use_worst_result(const struct use *use, const struct results *results)
+{
+	enum result worst = RESULT_NOT_APPLICABLE;
+
+	for_each_in(grid, results->grids, results->count)
+		worst = MAX(worst, use_result(use, grid));
+	return worst;
+}

@@ -2,7 +2,7 @@
 #ifndef PMUCHECK_RESULTS_USES_H
 #define PMUCHECK_RESULTS_USES_H
 
-#include "results/grid.h"
+#include "results/results.h"
 
 #define USE_COUNT 12
 
@@ -21,5 +21,6 @@ extern const struct use uses[USE_COUNT];
 
 bool use_has_cell(const struct use *use, const struct cell *cell);
 enum result use_result(const struct use *use, const struct grid *grid);
+enum result use_worst_result(const struct use *use, const struct results *results);
 
 #endif

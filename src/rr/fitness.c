@@ -68,6 +68,11 @@ static bool blocks_rr(const struct rr_fitness *rr, const struct drafts *drafts,
 	const struct grid *grid = drafts->grid;
 	bool ticks = draft->cell->event->role == grid->kind->core.ticks;
 
+	/* The pre-flight's list of CPUs is its whole answer, so what it requires counts there. */
+	if (drafts->evidence->request.ticks_only &&
+	    all_causes[draft->cause].severity == SEVERITY_FAULT &&
+	    cell_is_required(draft->cell, &drafts->evidence->request))
+		return true;
 	switch (draft->cause) {
 	case CAUSE_SPEC_LOCK_MAP:
 		/* The same setting has been seen to spoil ticks, here or on a like CPU. */

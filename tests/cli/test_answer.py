@@ -52,6 +52,31 @@ class FirstLines(Case):
     def test_rr_is_not_ruled_out_on_cpus_that_were_not_checked_for_it(self) -> None:
         self.assertIn("is not cleared to record", self.on(FAULTY, "--only", "count").out)
 
+    def test_without_a_counter_none_is_said_to_pass(self) -> None:
+        self.assertRegex(self.on(NO_PMU, "--only", "breakpoint").out, r"\ANo counter was checked")
+
+    def test_the_report_that_is_asked_for_has_the_fault(self) -> None:
+        for fault, arguments in (
+            ("add-each amount=1 when=multiplexed", "--only multiplex"),
+            ("add amount=100 event=0xc0 when=traced", "--require instructions"),
+            ("add amount=-1 rate=0.0001", "soak --duration 1s --cpus 0"),
+        ):
+            with self.subTest(fault):
+                machine = f"{HEALTHY}fault {fault}"
+                words = self.ended(self.on(machine, *arguments.split()), 1).words
+                (command,) = set(re.findall("the file that `pmucheck (.*?)` saves", words))
+                self.on(machine, *command.split(), "-o", "r.json")
+                self.assertEqual(json.loads(Path("r.json").read_text())["verdict"], "fail")
+
+    def test_strictness_is_met_by_the_setting_that_it_lacks(self) -> None:
+        run = self.on("include neoverse-n1\nset caps=root user-access=0", "--strict")
+        self.assertIn("Next: sudo sysctl kernel.perf_user_access=1", run.out)
+
+    def test_perf_answers_first_too(self) -> None:
+        self.assertRegex(self.on(HEALTHY, "perf").out, r"\A\d+ of 12 uses of perf can be trusted")
+        self.assertRegex(self.on(FAULTY, "perf").out, r"\Aperf can NOT be trusted for counting")
+        self.assertEqual(self.on(FAULTY, "perf", "--format=verdict").json["uses"]["counting"], "wrong")
+
     def test_a_cpu_that_was_left_out_is_named(self) -> None:
         self.assertIn("Not checked: CPU 3 (offline)", self.on(HEALTHY + "on 3 offline=1").words)
 
@@ -64,7 +89,7 @@ class FirstLines(Case):
 
     def test_other_events_that_were_measured_have_a_result(self) -> None:
         machine = HEALTHY + "fault add-each cpus=2 event=0x81d0 amount=1"
-        self.assertRegex(self.on(machine, "--level", "full").out, r"\n0.* bounded +skid")
+        self.assertRegex(self.on(machine, "--level", "full").out, r"\n0.* (bounded|inexact) +skid")
 
 
 class Readings(Case):
@@ -92,6 +117,7 @@ class Scripts(Case):
         for machine, option, listed in (
             (HEALTHY, "--level=quick", True),
             (HEALTHY, "--only=overflow", False),
+            (HEALTHY, "preflight", False),
             ("include m1", "--level=quick", False),
             (NO_PMU, "--level=quick", False),
         ):
@@ -123,6 +149,8 @@ class Scripts(Case):
             self.assertIn(f"does not go with '{command}'", run.err)
         Path("list.json").write_text('[{"EventName": "E", "EventCode": "0xc0"}]')
         self.refused(self.on(HEALTHY, "--list", "list.json"), "pmucheck discover")
+        self.refused(self.on(HEALTHY, "--wrong", "--format=markdown"), "--wrong does not go")
+        self.refused(self.on(HEALTHY, "preflight", "--event=loads=0xc4"), "does not count loads")
 
 
 class Command(Case):
@@ -148,6 +176,8 @@ class Command(Case):
         self.assertIn("no-such", self.ended(self.on(HEALTHY, "preflight", "--", "no-such"), 127).err)
         self.ended(self.on(HEALTHY, "preflight", "--", "/"), 126)
         self.refused(self.on(HEALTHY, "preflight", "rr", "record"), "put -- before")
+        self.refused(self.on(HEALTHY, "preflight", "--"), "expected a command")
+        self.assertEqual(self.on(HEALTHY, "--", "preflight").out, "0-3\n")
         self.refused(self.on(HEALTHY, "preflight", "--format=json", "--", "true"), "-o")
 
     def test_the_rr_that_is_judged_is_the_one_that_is_named(self) -> None:

@@ -138,7 +138,7 @@ class Report(Case):
                 self.assertIn(name, summary.splitlines()[0])
                 self.assertLessEqual(len(summary.splitlines()), most, summary)
 
-    def test_128_healthy_cpus_take_under_300_kb_or_3500_at_the_full_level(self) -> None:
+    def test_128_healthy_cpus_take_under_300_kb_or_4000_at_the_full_level(self) -> None:
         hybrid = """
             core 0-63 golden-cove GenuineIntel/0x06/0x97/0x40000001
             core 64-127 gracemont GenuineIntel/0x06/0x97/0x20000001
@@ -146,7 +146,7 @@ class Report(Case):
             pmu cpu_core cpus=0-63 counters=8
             pmu cpu_atom cpus=64-127 counters=6 type=10"""
         for name, machine in {"zen": zen(128), "hybrid": hybrid}.items():
-            for level, limit in (("quick", 300_000), ("full", 3_500_000)):
+            for level, limit in (("quick", 300_000), ("full", 4_000_000)):
                 with self.subTest(f"{name}, {level}"):
                     path = f"{name}-{level}.json"
                     self.assertEqual(self.save(machine, path, "--level", level)["verdict"], "pass")

@@ -79,6 +79,6 @@ class Followed(Machine):
                 self.assertRegex(status, f"^({remedy.status})$", run)
                 self.assertRegex(f"\n{followed}", remedy.shows or ".*", run)
                 self.assertEqual(f"[{remedy.cause}]" in after, remedy.avoided, run)
-                self.assertRegex(after, r"CPUs? counts? exactly|can record", run)
+                self.assertRegex(after, r"The counters (are exact|pass)|can record on", run)
                 self.assertTrue(rr.endswith("replayed\n"), run)
                 self.assertEqual(run.errors, "", run)

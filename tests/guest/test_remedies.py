@@ -5,6 +5,8 @@ from guest import main
 from remedy import Followed, Remedy
 
 QUICK = "pmucheck --cpus 0 --only count"
+# Without --verbose, a note on what is normal is only named.
+NOTES = "pmucheck --verbose --cpus 0 --only count"
 PREFLIGHT = "pmucheck preflight --cpus 0"
 ONLINE = "/sys/devices/system/cpu/cpu{}/online"
 # The command was itself another run of pmucheck.
@@ -46,7 +48,7 @@ class Settings(Followed):
             "watchdog",
             "few-counters",
             "sysctl -q kernel.nmi_watchdog=1",
-            "pmucheck --cpus 0 --only count,each-counter",
+            f"{NOTES},each-counter",
         ),
         "rr-paranoid": Remedy(
             "rr-paranoid", "sysctl kernel", "setting event_paranoid 2", PREFLIGHT, rr="5.6"
@@ -68,10 +70,10 @@ class Settings(Followed):
             "permission-needed",
             "sysctl",
             "setting event_paranoid 2",
-            "pmucheck --cpus 0 --only count,privilege,system-wide",
+            f"{NOTES},privilege,system-wide",
         ),
         "rdpmc": Remedy(
-            "user-read-disabled", "/rdpmc", "echo 0 >/sys/devices/cpu/rdpmc", f"{QUICK},user-read"
+            "user-read-disabled", "/rdpmc", "echo 0 >/sys/devices/cpu/rdpmc", f"{NOTES},user-read"
         ),
         "sample-rate": Remedy(
             "throttled",
@@ -294,7 +296,7 @@ class Zen(Followed):
 class Arm(Followed):
     machine = "neoverse-n1"
     remedies = {
-        "user-access": Remedy("user-read-disabled", "sysctl", "", f"{QUICK},user-read"),
+        "user-access": Remedy("user-read-disabled", "sysctl", "", f"{NOTES},user-read"),
         "offline": Remedy(
             "rr-offline-cpu", "online", f"echo 0 >{ONLINE.format(1)}", "pmucheck preflight"
         ),

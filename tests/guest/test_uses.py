@@ -52,8 +52,8 @@ class Healthy(Machine):
 
     def test_it_says_what_the_kernel_was_seen_to_do(self) -> None:
         text = " ".join(self.runs["text"].output.split())
-        self.assertRegex(text, r"A group runs with up to \d+ branch events, or cycles and \d")
-        self.assertIn("A reset keeps what exited children counted", text)
+        self.assertRegex(text, r"A group runs with up to \d+ branch events, or with cycles and \d")
+        self.assertIn("A reset does not clear the counts of exited children", text)
 
     def test_the_advised_commands_work(self) -> None:
         run = self.runs["advised"]

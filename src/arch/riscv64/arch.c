@@ -120,4 +120,5 @@ const struct arch_info riscv64_info = {
 	.user_read_switch = true,
 	.cannot_step = true,
 	.firmware_picks_counters = true,
+	.last_fixed_index = 3, /* minstret is counter 2, and the page counts from 1 */
 };
