@@ -10,6 +10,7 @@
 #define FIRST_ITERATIONS (UINT64_C(1) << 23)
 #define LAST_ITERATIONS (UINT64_C(1) << 33)
 #define LONG_ENOUGH_MS 2000
+#define USER_READS 16
 
 /* The events that share the counters: copies of the kinds that are checked, one of each in turn. */
 struct sharers {
@@ -42,8 +43,9 @@ static void take_user_reads(struct sharers *sharers, bool have_run)
 	for (size_t i = 0; i < sharers->count; i++)
 		access |= os_event_index(&sharers->events[i].event) != 0;
 	for (size_t i = 0; i < sharers->count && (access || !have_run); i++)
-		take_user_read(&sharers->events[i].event,
-			       &sharers->user_errors[i % sharers->kinds]);
+		for (int read = 0; read < USER_READS; read++)
+			take_user_read(&sharers->events[i].event,
+				       &sharers->user_errors[i % sharers->kinds]);
 }
 
 static void open_sharers(struct sharers *sharers, size_t count)

@@ -207,8 +207,7 @@ void contended_atomics_take(struct cpu_run *run)
 	/* A sibling shares the cache line, and is a condition of its own. */
 	cpuset_subtract(&apart, &siblings);
 
-	int other = next_usable_cpu(run->at_start, cpu_run_self(run),
-				    cpuset_count(&apart) > 1 ? &apart : NULL);
+	int other = next_usable_cpu(run->at_start, cpu_run_self(run), &apart);
 
 	for_each_planned(expectation, run) {
 		struct walk walk = { run, expectation, .names_left = MOST_NAMED };

@@ -30,6 +30,7 @@ struct counter {
 	struct os_attr attr;
 	struct os_event event;
 	enum waiting waiting;
+	size_t copies; /* if set, it is a group of so many copies, one on each free counter */
 	bool confirms; /* a series that is wrong gets CONFIRMING_WINDOWS */
 	uint64_t retried_at;
 	experiment *experiment;

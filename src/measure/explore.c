@@ -170,6 +170,15 @@ static int windows_for(const struct cpu_run *run, const struct point *point)
 	return point->conditions & ~CHEAP || repeated ? 1 : CHEAP_WINDOWS;
 }
 
+/* All counters can share a window that read() ends. Where that is wrong, each gets its own. */
+static struct point first_try(const struct cpu_run *run, struct point point)
+{
+	if (run->check == CHECK_COMBINATIONS && point.conditions & WITH(EACH_COUNTER) &&
+	    !(point.conditions & (WITH(OVERFLOW) | WITH(RING) | WITH(USER_READ))))
+		point.conditions |= WITH(PAIRED);
+	return point;
+}
+
 bool points_explore(struct cpu_run *run, const struct expectation *expectation,
 		    const struct point *points, size_t count)
 {
@@ -178,18 +187,19 @@ bool points_explore(struct cpu_run *run, const struct expectation *expectation,
 	bool any = false;
 	BLOCK_ARENA(scratch);
 
-	for_each_in(point, points, count) {
-		bool explained = is_explained(&exploration, point->conditions);
+	for_each_in(planned, points, count) {
+		struct point point = first_try(run, *planned);
+		bool explained = is_explained(&exploration, point.conditions);
 
 		/* Waiting for a lost interrupt is slow. */
-		if (*retakes >= MOST_RETAKES && point->conditions & WITH(OVERFLOW))
+		if (*retakes >= MOST_RETAKES && point.conditions & WITH(OVERFLOW))
 			continue;
 		run->expects_wrong = explained;
-		if (!is_wrong(&exploration, *point, windows_for(run, point)))
+		if (!is_wrong(&exploration, point, windows_for(run, &point)))
 			continue;
 		any = true;
 		if (*retakes < MOST_RETAKES && !explained)
-			narrow(&exploration, *point);
+			narrow(&exploration, point);
 	}
 	run->expects_wrong = false;
 	return any;

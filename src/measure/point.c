@@ -17,6 +17,7 @@ struct setup {
 	struct os_run probe;  /* with the disturbance */
 	struct os_run before; /* at an overflow: the disturbance, if it has a probe of its own */
 	uint32_t slot;
+	size_t copies; /* if set, the first so many free counters are read together */
 	int repeats;
 	void (*read)(struct counter *counter); /* in place of the usual readings; or NULL */
 };
@@ -187,6 +188,8 @@ static void read_windows(const struct setup *at, struct counter *counter)
 	/* rr counts with a sampling event, which drivers and hypervisors program differently. */
 	if (at->point.conditions & WITH(TRACED))
 		counter->attr.period = OS_DISTANT_PERIOD;
+	for (; counter->copies < at->copies; counter->attr.member_count = ++counter->copies)
+		counter->attr.members[counter->copies] = counter->attr.members[0];
 	if (!start_as_asked_or_plain(counter))
 		return;
 	/* Two lengths tell a wrong slope from a counter's own overhead. */
@@ -254,6 +257,24 @@ static bool take_paired(const struct setup *at)
 	return wrong;
 }
 
+/* One window serves all counters, as a group. False, with nothing recorded, if that does not run.
+ */
+static bool take_on_all_counters(struct setup at, size_t count)
+{
+	struct record *record = at.run->record;
+	size_t first = record->count;
+	bool read = false;
+
+	if (count < 2 || count > OS_MAX_GROUP)
+		return false;
+	at.copies = count;
+	take_reading(&at);
+	for (size_t i = first; i < record->count; i++)
+		read |= record->series[i].bin_count;
+	record->count = read ? record->count : first;
+	return read;
+}
+
 /* No attribute chooses a counter. Pinned copies of the event fill those that come before it. */
 static bool take_on_each_counter(struct setup at)
 {
@@ -261,7 +282,7 @@ static bool take_on_each_counter(struct setup at)
 	const struct free_counters *free = &run->free;
 	struct counter model = in_task(&at, counter_of(run, at.expectation, TRIAL_COPIES));
 	struct counter copies[OS_MAX_COUNTERS];
-	uint32_t conditions = at.point.conditions;
+	uint32_t conditions = at.point.conditions & ~WITH(PAIRED);
 	size_t filled = 0;
 	bool wrong = false;
 
@@ -272,13 +293,11 @@ static bool take_on_each_counter(struct setup at)
 			       ? free->counting
 			       : free->count;
 
+	if (at.point.conditions & WITH(PAIRED) && take_on_all_counters(at, count))
+		return false;
 	for (; filled < count; filled++) {
-		bool named = free->indexes[filled] &&
-			     (!filled || free->indexes[filled] != free->indexes[filled - 1]);
-
-		at.slot = named ? free->indexes[filled] : (uint32_t)filled + 1;
-		at.point.conditions =
-			conditions | (filled ? WITH(PAIRED) : 0) | (named ? 0 : WITH(BY_ORDER));
+		at.point.conditions = conditions | (filled ? WITH(PAIRED) : 0);
+		at.slot = free_counter_slot(free, filled, &at.point.conditions);
 		wrong |= take_reading(&at);
 		copies[filled] = model;
 		if (filled + 1 == count || !counter_start(&copies[filled]))

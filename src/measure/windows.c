@@ -2,6 +2,8 @@
 
 #include <sys/param.h>
 
+#include "measure/point.h"
+
 /* A longer window is one that a coarse clock has timed. */
 #define LONGEST_WATCHED_NS 2000000
 #define WATCHED_WINDOWS 32
@@ -75,21 +77,14 @@ struct series windows_end(struct windows *windows, const struct expectation *exp
 	return windows->series;
 }
 
-static bool record_series(struct series *series, const struct counter *counter)
-{
-	bool halted = series->halt;
-	bool expected = series->check == CHECK_SOAK && counter->expectation && series->bin_count;
-
-	cpu_run_record(counter->run, series,
-		       expected ? expected_count(counter->expectation, series).low : 0);
-	return !halted;
-}
-
 bool windows_record(struct windows *windows, const struct counter *counter)
 {
 	struct series series = windows_end(windows, counter->expectation);
+	bool expected = series.check == CHECK_SOAK && counter->expectation && series.bin_count;
 
-	return record_series(&series, counter);
+	cpu_run_record(counter->run, &series,
+		       expected ? expected_count(counter->expectation, &series).low : 0);
+	return !windows->series.halt;
 }
 
 /* Would more windows tell a miscount from interrupts, or from chance? */
@@ -103,24 +98,51 @@ static bool wants_more_windows(const struct counter *counter, const struct windo
 		 is_miscount(compare_series(expectation, &windows->series).fit)));
 }
 
+/* Fills one `windows` for each copy in the group, or just one. */
+static void repeat(struct counter *counter, const struct os_run *probe, int repeats,
+		   struct windows *all)
+{
+	size_t count = MAX(counter->copies, 1);
+	struct taken taken;
+
+	for_each_in(windows, all, count)
+		windows_begin(windows, counter, probe);
+	for (bool more = true; more && counter_window(counter, probe, &all->series, &taken);) {
+		more = false;
+		for (size_t i = 0; i < count; i++) {
+			windows_add(&all[i],
+				    window_count(&taken.window, i, counter->label.encoding),
+				    taken.nanoseconds);
+			more = more || (int)all->count < repeats ||
+			       wants_more_windows(counter, &all[i]);
+		}
+	}
+}
+
 struct series counter_repeat(struct counter *counter, const struct os_run *probe, int repeats)
 {
 	struct windows windows;
-	struct taken taken;
 
-	windows_begin(&windows, counter, probe);
-	while (((int)windows.count < repeats || wants_more_windows(counter, &windows)) &&
-	       counter_window(counter, probe, &windows.series, &taken))
-		windows_add(&windows, window_count(&taken.window, 0, counter->label.encoding),
-			    taken.nanoseconds);
+	repeat(counter, probe, repeats, &windows);
 	return windows_end(&windows, counter->expectation);
 }
 
 bool counter_take(struct counter *counter, const struct os_run *probe, int repeats)
 {
-	struct series series = counter_repeat(counter, probe, repeats);
+	struct windows all[OS_MAX_GROUP];
 
-	return record_series(&series, counter);
+	repeat(counter, probe, repeats, all);
+	for (size_t i = 0; i < MAX(counter->copies, 1); i++) {
+		struct series *series = &all[i].series;
+
+		series->halt = all->series.halt;
+		series->error = all->series.error;
+		if (counter->copies)
+			series->slot =
+				free_counter_slot(&counter->run->free, i, &series->conditions);
+		windows_record(&all[i], counter);
+	}
+	return !all->series.halt;
 }
 
 bool counter_take_once(struct counter *counter, const struct os_run *probe, int repeats)

@@ -80,8 +80,10 @@ static int open_member(const struct os_attr *attr, const struct os_member *membe
 		.exclude_hv = attr->exclude_hv,
 	};
 
-	if (leader < 0) {
+	/* The members are programmed as the leader is, but only it may interrupt. */
+	if (leader < 0 || attr->period == OS_DISTANT_PERIOD)
 		raw.sample_period = attr->period;
+	if (leader < 0) {
 		raw.sample_type = attr->ring ? PERF_SAMPLE_IP : 0;
 		raw.pinned = attr->pinned;
 		raw.disabled = 1;

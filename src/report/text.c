@@ -19,8 +19,8 @@ static void print_cpus(const struct view *view, const struct verdict *verdict)
 {
 	struct table table = summary_table(verdict);
 
-	/* A core's name says enough, and each finding names its PMU. */
-	if (table_width(&table) > SCREEN_WIDTH)
+	/* First the PMU goes, which each finding names; and then the core that takes its place. */
+	for (int dropped = 0; dropped < 2 && table_width(&table) > SCREEN_WIDTH; dropped++)
 		table_drop_column(&table, COLUMN_PMU);
 	for (size_t row = 0; row < table.count; row++) {
 		table_print_cells(view->out, &table, row, table.columns - 1);

@@ -115,7 +115,10 @@ class Scenarios(Case):
                     wanted = {(fault["cause"], cpu) for fault in alike for cpu in fault["cpus"]}
                     # The pre-flight succeeds if it leaves rr a CPU.
                     left = "preflight" in command and json.loads(run.out)["rr"]["cpus"]
-                    self.assertEqual(self.ended(run, 0 if left else 1).faults(), wanted)
+                    # Every run starts with the baseline, which is enough to show a leak.
+                    leaks = {(f["cause"], c) for f in faults for c in f["cpus"] if "leak" in f["cause"]}
+                    found = self.ended(run, 0 if left else 1).faults()
+                    self.assertEqual(found - (leaks - wanted), wanted)
 
 
 if __name__ == "__main__":

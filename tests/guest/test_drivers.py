@@ -52,7 +52,7 @@ class LostCarry(Machine):
     def test_a_period_brings_the_carry_within_reach(self) -> None:
         (fault,) = self.failed("wrap", [1]).findings(severity="fault")
         self.assertIn("carried out of its low 32 bits", fault["message"])
-        self.assertIn("off by 2^32", fault["message"])
+        self.assertIn("upper bits are mishandled", fault["message"])
 
 
 def driver(machine: str, kernel: str, cpus: list[int], wraps: bool = True) -> type[Machine]:

@@ -159,8 +159,8 @@ class Hybrid(Followed):
         "plain-event": Remedy(
             "plain-event-one-pmu",
             "./prog",
-            "echo 'exec pmucheck' >prog",
-            "pmucheck --cpus 0-1",
+            "echo 'exec pmucheck --verbose' >prog",
+            "pmucheck --verbose --cpus 0-1",
             shows="note  CPU 0 .* counts only on these",
             again=ITS_OUTPUT,
             avoided=True,
@@ -171,7 +171,7 @@ class Hybrid(Followed):
             "",
             "pmucheck --cpus 1 --event taken-branches=0x20c4",
             status="1",
-            again="$(grep -m 1 -o 'pmucheck --event .*' before) --cpus 0-1",
+            again="$(grep -m 1 '^ *pmucheck --event ' before) --cpus 0-1",
         ),
     }
 
@@ -264,7 +264,7 @@ class OlderRr(Followed):
             "rr-unknown-cpu",
             "--microarch",
             "",
-            "pmucheck preflight",
+            "pmucheck preflight --verbose",
             shows="raced",
             again=QUICK,
             avoided=True,

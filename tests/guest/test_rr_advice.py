@@ -8,7 +8,7 @@ from guest import Machine, main
 # Takes the CPUs and the value from the command that the fix prints.
 FOLLOW = """
 export PATH=/opt/rr-{}/bin:$PATH _RR_TRACE_DIR=$(mktemp -d)
-set -- $(pmucheck preflight 2>&1 | grep -m 1 'rr record --microarch=') && echo "CPUs $3" &&
+set -- $(pmucheck preflight -v 2>&1 | grep -m 1 '^ .*rr record --microarch=') && echo "CPUs $3" &&
     taskset -c $3 rr record $6 pmucheck --internal-race && taskset -c $3 rr replay -a $6
 """
 

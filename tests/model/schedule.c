@@ -293,7 +293,11 @@ uint64_t schedule_shares(struct thread *thread, int pid, uint64_t nanoseconds)
 
 		event->share =
 			event->running && event_watches(event, pid, thread->cpu) ? nanoseconds : 0;
-		hardware += event->share && event->pmu;
+		/* The two events of a difference count as one. */
+		for (size_t member = 0; event->share && event->pmu && member < event->tally_count;
+		     member++)
+			hardware +=
+				!member || event->tallies[member].code == event->tallies[0].code;
 	}
 	if (!all_fit && !fault_find(FAULT_NO_ROTATION, &occasion))
 		rotate(thread, &queue, nanoseconds);
