@@ -173,7 +173,7 @@ class Command(Case):
         self.assertTrue(json.loads(Path("r.json").read_text())["rr"]["ready"])
 
     def test_mistakes_are_named(self) -> None:
-        self.assertIn("no-such", self.ended(self.on(HEALTHY, "preflight", "--", "no-such"), 127).err)
+        self.assertIn("no-such", self.ended(self.on(HEALTHY, "preflight", "--", "./no-such"), 127).err)
         self.ended(self.on(HEALTHY, "preflight", "--", "/"), 126)
         self.refused(self.on(HEALTHY, "preflight", "rr", "record"), "put -- before")
         self.refused(self.on(HEALTHY, "preflight", "--"), "expected a command")
