@@ -95,7 +95,8 @@ static bool parse_options(struct invocation *invocation, int argc, char **argv)
 		invocation->given |= 1U << id;
 		invocation->arguments[id] = optarg;
 	}
-	invocation->after_dashes = optind < argc ? argv + optind : NULL;
+	invocation->after_dashes =
+		optind < argc || text_equal(argv[argc - 1], "--") ? argv + optind : NULL;
 	return true;
 }
 

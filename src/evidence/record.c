@@ -16,34 +16,37 @@ void record_clear(struct record *record)
 	*record = (struct record){ 0 };
 }
 
-static bool stands(const struct series *series)
+/* Another event may have stood in for one that did not open, and is no longer wanted. */
+static bool stands(const struct series *old, const struct record *record)
 {
-	return series->bin_count && series->probe &&
-	       (series->trial == TRIAL_WINDOW || series->conditions & WITH(OVERFLOW));
+	if (!old->bin_count || !old->probe ||
+	    (old->trial != TRIAL_WINDOW && !(old->conditions & WITH(OVERFLOW))))
+		return false;
+	for_each_series(series, record)
+		if (series->check == old->check && series->role == old->role)
+			return true;
+	return false;
 }
 
 void record_restore(struct record *record, struct record *earlier)
 {
-	size_t kept = 0;
-
-	for_each_series(series, record) {
-		bool repeated = false;
-
-		for_each_series(old, earlier)
-			repeated |= stands(old) && !series_compare(old, series);
-		if (repeated)
-			free(series->bins);
-		else
-			record->series[kept++] = *series;
-	}
-	record->count = kept;
 	for_each_series(old, earlier) {
-		if (stands(old)) {
-			old->halt = HALT_NONE;
-			old->error = 0;
+		struct series *repeat = NULL;
+
+		if (!stands(old, record))
+			continue;
+		for_each_series(series, record)
+			repeat = series_compare(old, series) ? repeat : series;
+		old->halt = HALT_NONE;
+		old->error = 0;
+		/* Only a counter may have two series for one experiment. */
+		if (repeat && !(old->conditions & WITH(EACH_COUNTER))) {
+			free(repeat->bins);
+			*repeat = *old;
+		} else {
 			record_add(record, old);
-			old->bins = NULL;
 		}
+		old->bins = NULL;
 	}
 	record_clear(earlier);
 }

@@ -63,14 +63,6 @@ size_t count_free_counters(struct cpu_run *run, const struct event *event)
 	return free->count;
 }
 
-uint32_t free_counter_slot(const struct free_counters *free, size_t place, uint32_t *conditions)
-{
-	if (free->indexes[place] && (!place || free->indexes[place] != free->indexes[place - 1]))
-		return free->indexes[place];
-	*conditions |= WITH(BY_ORDER);
-	return (uint32_t)place + 1;
-}
-
 void know_free_counters(struct cpu_run *run, const struct event *event)
 {
 	if (!run->free.count || encoding_compare(run->free.encoding, event->encoding))

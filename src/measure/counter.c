@@ -71,6 +71,14 @@ struct counter counter_of(struct cpu_run *run, const struct expectation *expecta
 	return counter;
 }
 
+uint32_t free_counter_slot(const struct free_counters *free, size_t place, uint32_t *conditions)
+{
+	if (free->indexes[place] && (!place || free->indexes[place] != free->indexes[place - 1]))
+		return free->indexes[place];
+	*conditions |= WITH(BY_ORDER);
+	return (uint32_t)place + 1;
+}
+
 void counter_map(struct counter *counter)
 {
 	counter->attr.mapped = true;

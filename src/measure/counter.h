@@ -48,6 +48,8 @@ struct counter counter_raw(struct cpu_run *run, enum role role, struct encoding 
 			   enum trial trial);
 struct counter counter_of(struct cpu_run *run, const struct expectation *expectation,
 			  enum trial trial);
+/* A series' slot for a free counter. If the kernel does not name that, adds BY_ORDER. */
+uint32_t free_counter_slot(const struct free_counters *free, size_t place, uint32_t *conditions);
 /* Asks for its page, with the counter's index and access from user space. */
 void counter_map(struct counter *counter);
 /* An experiment that tries a few times for a window without a context switch. */

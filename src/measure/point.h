@@ -104,8 +104,6 @@ bool last_copy_is_unfiltered(const struct cpu_run *run, struct encoding encoding
 void know_free_counters(struct cpu_run *run, const struct event *event);
 /* False, with that recorded, if a second event would leave this one only such a counter. */
 bool has_room_for_second(const struct counter *counter);
-/* A series' slot for one of them. Where the kernel does not name it, adds BY_ORDER. */
-uint32_t free_counter_slot(const struct free_counters *free, size_t place, uint32_t *conditions);
 void copies_close(struct counter *copies, size_t count);
 /* Fills in run->free. The first answer on a CPU is recorded. */
 size_t count_free_counters(struct cpu_run *run, const struct event *event);

@@ -2,8 +2,6 @@
 
 #include <sys/param.h>
 
-#include "measure/point.h"
-
 /* A longer window is one that a coarse clock has timed. */
 #define LONGEST_WATCHED_NS 2000000
 #define WATCHED_WINDOWS 32

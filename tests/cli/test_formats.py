@@ -76,7 +76,7 @@ class Consumers(Case):
         report = self.ended(self.on(machine, "--format", "json"), 0).json
         shown = {form: self.show(report, "--format", form).out for form in FORMATS}
         (heading,) = self.markdown(shown["markdown"], report).iter("h3")
-        self.assertIn("ticks miscount", heading.text or "")
+        self.assertIn("ticks are inexact", heading.text or "")
         for form in ("tap", "junit"):
             self.assertIn("conditional-branches: explained", shown[form])
         for text in shown.values():

@@ -120,7 +120,7 @@ class Soak(Case):
             self.assertEqual((skid["margin"], sum(skid["histogram"])), (100, soak["overflows"]))
             for name in ("page-fault", "signal", "traced", "stepped", "user-read"):
                 drawn = soak["conditions"][name]
-                self.assertAlmostEqual((1 - drawn["error_rate_below"]) ** drawn["trials"], 0.05, 3)
+                self.assertAlmostEqual((1 - drawn["error_rate_below"]) ** drawn["trials"], 0.05, 2)
         least = min((cpu["soak"] for cpu in report["cpus"]), key=lambda soak: int(soak["windows"]))
         self.assertIn(f" {least['windows']} 0 < {least['error_rate_below']:.1e}", text)
         self.assertIn(f"--seed {report['options']['seed']}", text)

@@ -86,7 +86,7 @@ class Examples(unittest.TestCase):
         (example,) = blocks(SOURCE / "docs/scripting.md", "python")
         python = shlex.quote(sys.executable)
         self.run_script(f"{python} -", example)
-        self.run_script(f"echo 'include m1' >m; ! PMUCHECK_MODEL=m {python} - 2>e\ngrep miscount e", example)
+        self.run_script(f"echo 'include m1' >m; ! PMUCHECK_MODEL=m {python} - 2>e\ngrep inexact e", example)
 
     def test_tables_in_the_pages(self) -> None:
         (table,) = blocks(SOURCE / "docs/adding-a-cpu.md", "json")
