@@ -198,7 +198,7 @@ def model_scaling(scratch: Path) -> Iterator[Figure]:
         costs = []
         for size in (1, cpus):
             describe(scratch, size)
-            runs = [on_host(MODEL, "--format", "json") for _ in range(5)]
+            runs = [on_host(MODEL, "--format=json", "--jobs=1") for _ in range(5)]
             costs.append((median(run.cpu_ms for run in runs), median(run.kb for run in runs)))
         ms, kb = ((costs[1][i] - costs[0][i]) / (cpus - 1) for i in (0, 1))
         measured = f"{ms:.2f} ms, {kb:.0f} KB"
