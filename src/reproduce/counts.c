@@ -208,13 +208,15 @@ static bool take_trial(struct recipe *recipe)
 	case TRIAL_IN_TXCP_REENABLED:
 		RECIPE_TAKES(recipe, "with=reenabled");
 		return true;
+	case TRIAL_CARRY:
+		RECIPE_TAKES(recipe, "with=carry");
+		return true;
 	case TRIAL_WINDOW:
 	case TRIAL_REPEATED:
 	case TRIAL_LOCKED:
 	case TRIAL_IN_TXCP:
 	case TRIAL_CPUID_PAIR:
 	case TRIAL_PAST_32_BITS:
-	case TRIAL_CARRY:
 	case TRIAL_USER_MODE:
 	case TRIAL_SAMPLED:
 		return true;

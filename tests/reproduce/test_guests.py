@@ -32,6 +32,7 @@ class Fault(NamedTuple):
     # the guest, and can strike under a single condition, as the emulator's faults cannot.
     modelled: str = ""
     witness: str = ""  # a third CPU
+    alone: bool = False  # the report leaves out the healthy CPU, which would take long
 
 
 class Reproduced(Machine):
@@ -49,7 +50,8 @@ class Reproduced(Machine):
     @classmethod
     def guest_reports(cls) -> dict[str, str]:
         commands = {
-            f.name: f"{SETUP}; json {f.options} --cpus {cls.healthy},{cls.cpu_of(f)}{f.witness}"
+            f.name: f"{SETUP}; json {f.options} --cpus {cls.cpu_of(f)}"
+            + ("" if f.alone else f",{cls.healthy}{f.witness}")
             for f in cls.faults
             if not f.modelled
         }
@@ -230,6 +232,7 @@ ZEN = [
     Fault("locks", "event 0x825 locked; event 0xd1 locked=0.02", "spec-lock-map", "--only quirks"),
     Fault("speculated", "event 0x825 locked", "spec-lock-map", "--only quirks"),
 ]
+CARRY = [Fault("carry", "narrow 0x3f", "overcount", "--only wrap", alone=True)]
 PILEDRIVER = [
     Fault("far-transfers", "event 0xc6 interrupt=0", "overcount", "--only interrupts"),
     Fault("far-faults", "event 0xc6 fault=0", "overcount", "--only interrupts"),
@@ -241,6 +244,7 @@ GUESTS = [
     guest("skylake 6.12", INTEL, options=BARE_METAL, model=SKYLAKE),
     guest("neoverse-n2 6.12", ARM, model=NEOVERSE),
     guest("zen2 6.1", ZEN),
+    guest("zen4 6.12", CARRY),
     guest("piledriver 6.12", PILEDRIVER),
     guest("alder-lake new", ATOM, healthy=1, model="include alder-lake"),
 ]
