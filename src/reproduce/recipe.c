@@ -169,8 +169,8 @@ static bool recipe_for(struct recipe *recipe, struct error *error)
 			if (__builtin_popcount(series->conditions) == conditions &&
 			    is_related(finding, series) && try_series(recipe, series, error))
 				return true;
-	return error_set(error, "it shows only when readings are compared with each other, or with "
-				"those of another CPU");
+	return error_set(error, "it shows only in an experiment that reproducers do not repeat, "
+				"such as a comparison of readings or a count in another thread");
 }
 
 static bool is_wanted(const struct finding *finding, bool faults)
