@@ -97,10 +97,8 @@ static struct row row_for(const struct verdict *verdict, const struct grid *grid
 {
 	enum result result = use_result(use, grid);
 	struct use_advice advice = { 0 };
-	bool works = false;
+	bool works = result < RESULT_UNMEASURED && use_works(use, grid);
 
-	for_each_cell(cell, grid)
-		works |= use_has_cell(use, cell) && cell->counted && result < RESULT_UNMEASURED;
 	if (works && check_info[use->check]->advise)
 		advice = check_info[use->check]->advise(verdict->evidence, grid);
 	return (struct row){ use, trust_word(result, works), advice.command,

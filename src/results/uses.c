@@ -27,6 +27,16 @@ bool use_has_cell(const struct use *use, const struct cell *cell)
 	       (!(ROLE_BIT(cell->event->role) & FURTHER_ROLE_BITS) || cell->result == RESULT_WRONG);
 }
 
+/* Any event will do for counting. Every other use needs its own check. */
+bool use_works(const struct use *use, const struct grid *grid)
+{
+	for_each_cell(cell, grid)
+		if (cell->counted && use_has_cell(use, cell) &&
+		    (cell->check == use->check || use->check == CHECK_EVENTS))
+			return true;
+	return false;
+}
+
 /*
  * A part that is not offered leaves the rest of a use as good as it is. One that reads 0 misleads,
  * and so does the lack of one of perf's default events.
@@ -48,7 +58,7 @@ enum result use_result(const struct use *use, const struct grid *grid)
 	}
 	if (!worst)
 		return RESULT_UNAVAILABLE;
-	return counted && !misleads ? counted : worst;
+	return use_works(use, grid) && !misleads ? counted : worst;
 }
 
 enum result use_worst_result(const struct use *use, const struct results *results)

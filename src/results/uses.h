@@ -20,6 +20,8 @@ extern const struct use uses[USE_COUNT];
 		if ((request)->level == LEVEL_FULL && runs_check(request, (item)->check))
 
 bool use_has_cell(const struct use *use, const struct cell *cell);
+/* Did at least a part of it count? */
+bool use_works(const struct use *use, const struct grid *grid);
 enum result use_result(const struct use *use, const struct grid *grid);
 enum result use_worst_result(const struct use *use, const struct results *results);
 

@@ -118,6 +118,11 @@ def options_for(machine: str) -> list[str]:
     return stock.get(machine, ["--machine", machine])
 
 
+def machine_with(cpus: int, *statements: str, perf: bool = False) -> str:
+    words = [word for statement in statements for word in ("--with", statement)]
+    return join(["--cpus", str(cpus), *words, *(["--package", "linux-perf"] if perf else [])])
+
+
 def boot(
     machine: str, options: list[str], commands: dict[str, str], more: Sequence[Path] = ()
 ) -> dict[str, Run]:

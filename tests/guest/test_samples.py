@@ -1,19 +1,13 @@
 """precise-sampling and branch-records, on Linux's drivers for PEBS, IBS, SPE, LBR and BRBE."""
 
-from shlex import join
 from typing import ClassVar
 
-from guest import Machine, Run, main
+from guest import Machine, Run, machine_with, main
 
 PRECISE, RECORDS = "precise-sampling", "branch-records"
 CHECK = f"json --only {PRECISE},{RECORDS}"
 PASSES, WRONG, ABSENT = "within-bounds", "wrong", "unavailable"
 WORK = "sh -c 'i=0; while [ $i -lt 300 ]; do i=$((i + 1)); done'"
-
-
-def machine_with(cpus: int, *statements: str, perf: bool = True) -> str:
-    words = [word for statement in statements for word in ("--with", statement)]
-    return join(["--cpus", str(cpus), *words, *(["--package", "linux-perf"] if perf else [])])
 
 
 def recorded(advice: str, mark: str) -> str:
@@ -73,14 +67,16 @@ class Sampled(Machine):
 
 class AdaptivePebsAndArchitecturalLbr(Sampled):
     machine, kernels, quick = "sapphire-rapids", ("6.12",), ("6.12",)
-    options = machine_with(3, "1-1 slip 1", "1-1 garble 20", "2-2 drop 20", perf=False)
+    options = machine_with(3, "1-1 slip 1", "1-1 garble 20", "2-2 drop 20")
     commands = COMMANDS | THROTTLED
     precise, records = [PASSES, WRONG, PASSES], [PASSES, WRONG, WRONG]
 
 
 class OlderPebsAndLbr(Sampled):
     machine, kernels = "skylake", ("6.1",)
-    options = machine_with(3, "include skylake-pebs", "0-63 lbr 32", "1-1 slip 1", "2-2 drop 20")
+    options = machine_with(
+        3, "include skylake-pebs", "0-63 lbr 32", "1-1 slip 1", "2-2 drop 20", perf=True
+    )
     commands = COMMANDS | {
         "perf-precise": recorded("perf record -e cycles:upp", EXACT_SAMPLE),
         "perf-records": BRANCHES,
@@ -90,14 +86,14 @@ class OlderPebsAndLbr(Sampled):
 
 class IbsOfWholeCpus(Sampled):
     machine, kernels = "zen3", ("6.1",)
-    options = machine_with(1)
+    options = machine_with(1, perf=True)
     commands = COMMANDS | {"perf": recorded("perf record -a -e ibs_op//", EXACT_SAMPLE)}
     precise, records = [PASSES], [ABSENT]
 
 
 class IbsAndLbrV2(Sampled):
     machine, kernels = "zen4", ("6.12",)
-    options = machine_with(2, "0-63 ibs 1", "0-63 lbr 16", "1-1 garble 10", "1-1 slip 1")
+    options = machine_with(2, "0-63 ibs 1", "0-63 lbr 16", "1-1 garble 10", "1-1 slip 1", perf=True)
     commands = COMMANDS | {
         "perf-precise": recorded("perf record -e ibs_op//", EXACT_SAMPLE),
         **THROTTLED,
@@ -107,14 +103,14 @@ class IbsAndLbrV2(Sampled):
 
 class IbsWithAFilter(Sampled):
     machine, kernels = "zen3", ("new",)
-    options = machine_with(1)
+    options = machine_with(1, perf=True)
     commands = COMMANDS | {"perf": recorded("perf record -e ibs_op/swfilt=1/u", EXACT_SAMPLE)}
     precise, records = [PASSES], [ABSENT]
 
 
 class SpeAndBrbe(Sampled):
     machine, kernels = "neoverse-n2", ("new",)
-    options = machine_with(3, "0-63 spe", "0-63 brbe", "1-1 slip 1", "2-2 drop 20")
+    options = machine_with(3, "0-63 spe", "0-63 brbe", "1-1 slip 1", "2-2 drop 20", perf=True)
     commands = COMMANDS | {
         "perf-precise": recorded("perf record -e arm_spe_0/jitter=1/u", " PC 0x"),
         "perf-records": BRANCHES,
@@ -130,7 +126,7 @@ class NeitherOnIntel(Sampled):
     """Linux takes a Skylake to have LBR, so the event opens, and its records are empty."""
 
     machine, kernels, quick = "skylake", ("6.12",), ("6.12",)
-    options = machine_with(1, perf=False)
+    options = machine_with(1)
     commands = COMMANDS
     precise, records = [ABSENT], [ABSENT]
 

@@ -1,9 +1,8 @@
 """`pmucheck perf` on Linux's drivers: its laws pass, are absent or fail, and its commands work."""
 
-from shlex import join
 from typing import ClassVar
 
-from guest import Machine, Run, main
+from guest import Machine, Run, machine_with, main
 
 LAWS = ("branch-misses", "caches", "top-down")
 ONLY = f"json --only events,{','.join(LAWS)}"
@@ -21,11 +20,6 @@ def advised(cpu: int) -> str:
         pmucheck show /out/perf.out | grep -Eo 'perf (stat|record) .*' | while read -r advice; do
             echo "ran $advice"; eval "taskset -c {cpu} $advice sh work" 2>&1 </dev/null || exit
         done"""
-
-
-def machine_with(cpus: int, *statements: str, perf: bool = False) -> str:
-    words = [word for statement in statements for word in ("--with", statement)]
-    return join(["--cpus", str(cpus), *words, *(["--package", "linux-perf"] if perf else [])])
 
 
 def uses_short_of_good(run: Run, cpu: int) -> dict[str, str]:
@@ -150,6 +144,9 @@ class FaultyCounters(Machine):
     commands = {
         "perf": f"{WATCHDOG_OFF}; json perf",
         "no-reads": "echo 0 >/sys/devices/cpu/rdpmc; json perf --cpus 0",
+        # It comes last, since the limit stays.
+        "no-ring": """setting event_paranoid 2; setting event_mlock_kb 0
+            su user -c 'ulimit -l 0; pmucheck perf --cpus 0 --format json'""",
     }
 
     def test_each_fault_spoils_only_its_own_uses(self) -> None:
@@ -161,6 +158,10 @@ class FaultyCounters(Machine):
 
     def test_user_reads_can_be_absent(self) -> None:
         self.assertEqual(self.passed("no-reads").by_cpu("uses")[0]["user-reads"], "unavailable")
+
+    def test_sampling_is_absent_without_a_ring_buffer(self) -> None:
+        run = self.unmeasured("no-ring", {"no-locked-memory"})
+        self.assertEqual(run.by_cpu("uses")[0]["sampling"], "unavailable")
 
 
 class NoPmu(Machine):
