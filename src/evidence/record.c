@@ -41,12 +41,14 @@ void record_restore(struct record *record, struct record *earlier)
 		old->error = 0;
 		/* Only a counter may have two series for one experiment. */
 		if (repeat && !(old->conditions & WITH(EACH_COUNTER))) {
-			free(repeat->bins);
+			struct series displaced = *repeat;
+
 			*repeat = *old;
+			*old = displaced;
 		} else {
 			record_add(record, old);
+			old->bins = NULL;
 		}
-		old->bins = NULL;
 	}
 	record_clear(earlier);
 }

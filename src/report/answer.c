@@ -119,8 +119,12 @@ static const char *next_step(const struct view *view, const struct verdict *verd
 	}
 	if (!first)
 		return next_if_healthy(verdict);
-	if (!action && conditions_hold(first->conditions, "strict") && way_to_strictness(verdict))
-		action = command_of(first = way_to_strictness(verdict));
+	if (!action && conditions_hold(first->conditions, "strict")) {
+		const struct finding *way = way_to_strictness(verdict);
+
+		if (way)
+			action = command_of(first = way);
+	}
 	if (!action && first->cause->severity == SEVERITY_FAULT && !view->from_file)
 		action = finding_report_command(first, &verdict->evidence->request);
 	if (!action)
