@@ -43,6 +43,9 @@
 
 /* The dependent integer multiplications in one iteration of `multiply-chain`. */
 #define PROBE_CHAIN_LENGTH 8
+/* Between the loads of `pointer-chase`: two lines, since some cores fetch a line's neighbour too.
+ */
+#define CHASE_STRIDE 128
 /* Bytes from the start of `lone-branch` to its branch. */
 #define PROBE_LONE_BRANCH 64
 /* `branch-ring` has so many blocks of so many bytes, each with its branch so far in. */

@@ -86,10 +86,10 @@ static void measure(struct cpu_run *run)
 	for_each_planned(copied, run) {
 		size_t runs = take_sizes(run, copied, NULL);
 
-		take_members(
-			run, copied,
-			MAX(runs - (runs && last_copy_is_unfiltered(run, copied->event.encoding)),
-			    1));
+		take_members(run, copied,
+			     MAX(runs - (runs && last_copy_is_unfiltered(run->evidence,
+									 copied->event.encoding)),
+				 1));
 		if (cycles)
 			take_sizes(run, copied, cycles);
 	}

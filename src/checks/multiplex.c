@@ -191,7 +191,8 @@ static void check_estimates(struct evaluation *evaluation, const struct series *
 		FOUND(WRONG, MULTIPLEX_ERROR,
 		      "with more events than counters, some events are never scheduled",
 		      textf("%" PRId64 " of %" PRId64 " events never ran", series_max(unserved),
-			    series_times(estimates)));
+			    series_times(estimates)),
+		      .series = estimates);
 	else
 		FOUND(WRONG, MULTIPLEX_ERROR,
 		      "multiplexed counts are far from the true count, even when scaled",
@@ -199,7 +200,7 @@ static void check_estimates(struct evaluation *evaluation, const struct series *
 			    " and %" PRId64,
 			    EVENT_WORDS, computed_for(&expectation->event, estimates).low,
 			    series_min(estimates), series_max(estimates)),
-		      .follows_miscount = true);
+		      .series = estimates, .follows_miscount = true);
 }
 
 /* A longer attempt follows one whose turns were too uneven to scale, but excuses no excess. */

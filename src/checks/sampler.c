@@ -16,7 +16,7 @@
 /* perf's record_lbr.sh allows 2% of empty branch stacks, and has met 3%. This is one in WANTED. */
 static const struct law nearly_all = { { 0.95, 1 }, { 0.5, 1 } };
 
-static uint64_t most_runs(enum os_mechanism mechanism)
+uint64_t sampler_most_runs(enum os_mechanism mechanism)
 {
 	return mechanism == OS_IBS || mechanism == OS_SPE ? MOST_RUNS_OF_ANY_OPERATION : MOST_RUNS;
 }
@@ -68,7 +68,7 @@ bool sampler_take(struct cpu_run *run, struct sampler sampler, bool records_refu
 
 	os->cpu = run->cpu->number;
 	os->wanted = WANTED;
-	os->most_runs = most_runs(os->mechanism);
+	os->most_runs = sampler_most_runs(os->mechanism);
 	for (int attempt = 0;
 	     attempt < LAW_ATTEMPTS && !series.halt && !law_is_kept(&nearly_all, &series, THOUSAND);
 	     attempt++) {
@@ -133,6 +133,7 @@ static void check_delivery(struct evaluation *evaluation, const struct sampler_w
 			  (struct draft){ RESULT_WRONG, words->cause,
 					  textf("no %s arrive", words->name),
 					  textf("On CPU %d they do.", witness), .series = delivered,
+					  .allowed = law_near_range(&nearly_all, THOUSAND),
 					  .needs_witness = true, .follows_miscount = true });
 }
 

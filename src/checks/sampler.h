@@ -14,6 +14,8 @@ struct sampler {
 	int64_t rate; /* how much of the period one iteration uses */
 };
 
+/* How often its probe may have to run before there are enough samples. */
+uint64_t sampler_most_runs(enum os_mechanism mechanism);
 /* Returns false if the event does not open, which leaves a series only with `records_refusal`. */
 bool sampler_take(struct cpu_run *run, struct sampler sampler, bool records_refusal);
 

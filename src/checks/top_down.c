@@ -1,27 +1,13 @@
 /* top-down: the parts add up to the slots, and a loop that retires or waits shows as such. */
+#include "checks/top_down.h"
+
 #include <errno.h>
 #include <math.h>
 
 #include "measure/point.h"
-#include "results/evaluation.h"
 
-#define MOST_EVENTS 6
 #define ITERATIONS 20000
 #define THOUSAND 1000.0
-
-/* Each is a series' slot. */
-enum quantity {
-	RETIRING,
-	BACK_END,
-	ALL_PARTS,
-	QUANTITIES
-};
-
-/* A quantity is its first weight, plus the other events' shares of the slots times theirs. */
-struct formula {
-	const char *events[MOST_EVENTS]; /* the first, times the width, gives the slots */
-	int8_t weights[QUANTITIES][MOST_EVENTS];
-};
 
 #define INTEL_PARTS "topdown-retiring", "topdown-be-bound", "topdown-fe-bound", "topdown-bad-spec"
 
@@ -46,11 +32,11 @@ static const struct formula arm = { { "cpu_cycles", "op_retired", "stall_slot",
 				    { { 0, 1 }, { 0, 0, 0, 1 }, { 1, 0, -1, 1, 1 } } };
 
 /* The first that fits a core is used. */
-static const struct recipe {
+static const struct choice {
 	const char *core; /* NULL: any whose PMU lists the events */
 	int width;	  /* 0: that of caps/slots, or else as many as the parts add up to */
 	const struct formula *formula;
-} recipes[] = {
+} choices[] = {
 	{ NULL, 1, &intel_slots },
 	{ "gracemont", 5, &intel_atom },
 	{ "crestmont", 6, &intel_atom },
@@ -92,14 +78,6 @@ static const struct loop {
 
 static const struct event slots_row = { .name = "slots", .role = ROLE_NONE, .optional = true };
 
-/* A recipe as it applies to one kind of core. */
-struct method {
-	const struct formula *formula;
-	uint64_t configs[MOST_EVENTS];
-	size_t count;
-	double width;
-};
-
 static bool find_config(const struct pmu *pmu, const char *name, uint64_t *config)
 {
 	struct encoding raw;
@@ -110,15 +88,15 @@ static bool find_config(const struct pmu *pmu, const char *name, uint64_t *confi
 	return pmu;
 }
 
-static struct method method_for(const struct cpu *cpu, const struct core_events *core)
+struct method top_down_method(const struct cpu *cpu, const struct core_events *core)
 {
 	BLOCK_ARENA(scratch);
 	const char *slots = pmu_file(cpu->pmu, "caps/slots");
 
-	for_each_of(recipe, recipes) {
-		struct method method = { recipe->formula, .width = recipe->width };
+	for_each_of(choice, choices) {
+		struct method method = { choice->formula, .width = choice->width };
 
-		if (recipe->core && !(core->core && text_equal(recipe->core, core->core->name)))
+		if (choice->core && !(core->core && text_equal(choice->core, core->core->name)))
 			continue;
 		while (method.count < MOST_EVENTS && method.formula->events[method.count] &&
 		       find_config(cpu->pmu, method.formula->events[method.count],
@@ -189,7 +167,8 @@ static void take_loop(struct cpu_run *run, const struct method *method, const st
 					    .trial = loop->trial,
 					    .slot = q,
 					    .probe = probe.probe,
-					    .iterations = ITERATIONS };
+					    .iterations = ITERATIONS,
+					    .period = (int64_t)probe.bytes };
 	if (loop->set && !probe.bytes) {
 		found->halt = HALT_ERROR;
 		found->error = ENOMEM;
@@ -208,7 +187,7 @@ static void take_loop(struct cpu_run *run, const struct method *method, const st
 
 static void measure(struct cpu_run *run)
 {
-	struct method method = method_for(run->cpu, &run->core);
+	struct method method = top_down_method(run->cpu, &run->core);
 
 	for_each_of(loop, loops)
 		if (method.formula && cpu_run_primary(run)->liveness == COUNTS)
@@ -247,7 +226,7 @@ static void evaluate(struct evaluation *evaluation)
 							  "top-down's back-end share",
 							  "the sum of top-down's parts" };
 	const struct grid *grid = evaluation->grid;
-	struct method method = method_for(grid->cpu, &grid->kind->core);
+	struct method method = top_down_method(grid->cpu, &grid->kind->core);
 
 	if (!method.formula) {
 		if (grid_event_fit(grid, grid->primary)->by_row.liveness == COUNTS)
@@ -286,7 +265,7 @@ static void evaluate(struct evaluation *evaluation)
 
 static struct use_advice advise(const struct evidence *evidence, const struct grid *grid)
 {
-	struct method method = method_for(grid->cpu, &grid->kind->core);
+	struct method method = top_down_method(grid->cpu, &grid->kind->core);
 	/* Six events are more than the NMI watchdog leaves counters for, so they take turns. */
 	bool as_group = method.count < MOST_EVENTS;
 	const char *events = NULL;

@@ -71,7 +71,7 @@
 	X(SAMPLED, "sampled", .implies = WITH(RING), .words = "while sampling") \
 	X(SAMPLES, "samples") /* how many arrived */ \
 	X(SAMPLES_IN_PROBE, "samples-in-probe") \
-	/* The generic events, branch-misses and caches. A chase's bytes are its period. */ \
+	/* The generic events, branch-misses and caches. Here and in top-down, a chase's bytes are its period. */ \
 	X(GENERIC, "generic") \
 	X(PREDICTABLE, "predictable") \
 	X(RANDOM, "random") \

@@ -299,14 +299,18 @@ static struct range roughly_computed(const struct event *event, const struct ser
 	return whole;
 }
 
-bool estimates_are_near(const struct expectation *expectation, const struct series *estimates)
+struct range scaled_bounds(const struct expectation *expectation, const struct series *estimates)
 {
-	if (!series_done(estimates) || !estimates->probe)
-		return false;
 	struct range whole = roughly_computed(&expectation->event, estimates);
 
-	return series_min(estimates) >= whole.low - whole.low / 100 * tolerance.multiplex.percent &&
-	       series_max(estimates) <= whole.high + whole.high / 100 * tolerance.multiplex.percent;
+	return (struct range){ whole.low - whole.low / 100 * tolerance.multiplex.percent,
+			       whole.high + whole.high / 100 * tolerance.multiplex.percent };
+}
+
+bool estimates_are_near(const struct expectation *expectation, const struct series *estimates)
+{
+	return series_done(estimates) && estimates->probe &&
+	       !compare_with_range(estimates, scaled_bounds(expectation, estimates)).wrong_windows;
 }
 
 struct range unscaled_bounds(const struct expectation *expectation, int64_t iterations)
@@ -329,12 +333,17 @@ int64_t cpu_wide_floor(const struct event *event, const struct series *series)
 	return floor - (event->encoding.subtract ? floor * tolerance.cpu_wide.percent / 100 : 0);
 }
 
-bool cpu_was_quiet(const struct event *event, const struct series *series)
+int64_t quiet_ceiling(const struct event *event, const struct series *series)
 {
 	/* An event without weights is taken to count at least the loop's branch. */
-	return 2 * series_min(series) <
-	       MAX(computed_count(event, series->probe, series->iterations).low,
-		   series->iterations);
+	int64_t count = computed_count(event, series->probe, series->iterations).low;
+
+	return (MAX(count, series->iterations) - 1) / 2;
+}
+
+bool cpu_was_quiet(const struct event *event, const struct series *series)
+{
+	return series_min(series) <= quiet_ceiling(event, series);
 }
 
 struct range samples_due(const struct expectation *expectation, const struct series *window)

@@ -47,6 +47,7 @@ bool needs_durations(const struct expectation *expectation, const struct series 
 bool spans_have_slope(const struct expectation *expectation, const struct series *shorter,
 		      const struct series *longer);
 /* Is every multiplexed event's scaled count near enough to the whole count? */
+struct range scaled_bounds(const struct expectation *expectation, const struct series *estimates);
 bool estimates_are_near(const struct expectation *expectation, const struct series *estimates);
 
 /* What a multiplexed event may have counted in its own turns, however they fell. */
@@ -54,7 +55,9 @@ struct range unscaled_bounds(const struct expectation *expectation, int64_t iter
 
 /* The least that a CPU-wide event may read while the probe runs on its CPU. */
 int64_t cpu_wide_floor(const struct event *event, const struct series *series);
-/* Did it read under half of the probe's count in some try, while the probe ran elsewhere? */
+/* Just under half of the probe's count. */
+int64_t quiet_ceiling(const struct event *event, const struct series *series);
+/* Did it read no more than that in some try, while the probe ran elsewhere? */
 bool cpu_was_quiet(const struct event *event, const struct series *series);
 /* How many samples a window with a period should give. */
 struct range samples_due(const struct expectation *expectation, const struct series *window);

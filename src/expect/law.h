@@ -2,7 +2,10 @@
 #ifndef PMUCHECK_EXPECT_LAW_H
 #define PMUCHECK_EXPECT_LAW_H
 
+#include <sys/param.h>
+
 #include "evidence/series.h"
+#include "expect/tolerance.h"
 
 /* A law is tried again if it seems broken, since an interrupt or a neighbour may have upset it. */
 #define LAW_ATTEMPTS 5
@@ -36,6 +39,12 @@ static inline double law_best_share(const struct law *law, const struct series *
 static inline bool shares_have(struct shares shares, double share)
 {
 	return share >= shares.least && share <= shares.most;
+}
+
+static inline struct range law_near_range(const struct law *law, double whole)
+{
+	return (struct range){ (int64_t)(law->near.least * whole),
+			       (int64_t)MIN(law->near.most * whole, (double)MAX_READING) };
 }
 
 static inline bool law_is_kept(const struct law *law, const struct series *series, double whole)

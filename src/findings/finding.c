@@ -71,6 +71,7 @@ static struct finding finding_of(struct drafts *drafts, const struct draft *draf
 		.symptoms = symptoms_of(draft),
 		.example = grid,
 		.series = draft->series,
+		.allowed = draft->allowed,
 		/* Where no source gives the count, it takes two to outvote this CPU. */
 		.witnesses_wanted =
 			draft->needs_witness *
@@ -113,6 +114,7 @@ void findings_merge(struct findings *findings, struct drafts *drafts)
 			finding->detail = own.detail;
 			finding->example = own.example;
 			finding->series = own.series;
+			finding->allowed = own.allowed;
 		}
 		finding->needs_full_level |=
 			own.needs_full_level && finding->example != own.example;

@@ -28,6 +28,7 @@ struct finding {
 	const char *value;
 	const struct grid *example;
 	const struct series *series; /* of the example: the one that shows it; may be NULL */
+	struct range allowed;	     /* as in its draft */
 	bool needs_other_cpus;	     /* to migrate to, or as busy siblings */
 	struct cpuset witnesses;     /* like CPUs beside which it shows */
 	int witnesses_wanted;

@@ -3,11 +3,11 @@
 #include "measure/point.h"
 #include "tables/generic.h"
 
-bool last_copy_is_unfiltered(const struct cpu_run *run, struct encoding encoding)
+bool last_copy_is_unfiltered(const struct evidence *evidence, struct encoding encoding)
 {
 	uint64_t config = encoding.config;
 
-	return arch_info[run->evidence->machine.arch]->firmware_picks_counters &&
+	return arch_info[evidence->machine.arch]->firmware_picks_counters &&
 	       (config == generic_config("instructions") || config == generic_config("cycles"));
 }
 
@@ -24,7 +24,7 @@ size_t copies_start(const struct counter *model, struct counter copies[OS_MAX_CO
 			break;
 		}
 	}
-	if (count > 1 && last_copy_is_unfiltered(model->run, model->label.encoding) &&
+	if (count > 1 && last_copy_is_unfiltered(model->run->evidence, model->label.encoding) &&
 	    os_event_index(&copies[count - 1].event) <=
 		    arch_info[model->run->evidence->machine.arch]->last_fixed_index)
 		counter_close(&copies[--count]);
@@ -74,7 +74,7 @@ bool has_room_for_second(const struct counter *counter)
 	struct cpu_run *run = counter->run;
 	struct series failure = counter->label;
 
-	if (!last_copy_is_unfiltered(run, failure.encoding))
+	if (!last_copy_is_unfiltered(run->evidence, failure.encoding))
 		return true;
 	know_free_counters(run, core_event(&run->core, failure.role));
 	if (run->free.count != 1)

@@ -350,7 +350,7 @@ bool point_take(struct cpu_run *run, const struct expectation *expectation, stru
 	choose_run(&at);
 	if (point.conditions & WITH(EACH_COUNTER) ||
 	    (point.conditions & WITH(PAIRED) &&
-	     last_copy_is_unfiltered(run, expectation->event.encoding)))
+	     last_copy_is_unfiltered(run->evidence, expectation->event.encoding)))
 		know_free_counters(run, &expectation->event);
 	if (at.probe.other_cpu < 0 || cpu_run_is_over(run) ||
 	    (traced && !give_to_child(run, &at.probe)))

@@ -99,7 +99,7 @@ void own_probe_take(struct cpu_run *run, struct expectation *expectation);
 /* Starts pinned copies of a counter until one finds no room. Returns how many did. */
 size_t copies_start(const struct counter *model, struct counter copies[OS_MAX_COUNTERS]);
 /* Would firmware put the last copy that runs on a fixed counter, which may count every mode? */
-bool last_copy_is_unfiltered(const struct cpu_run *run, struct encoding encoding);
+bool last_copy_is_unfiltered(const struct evidence *evidence, struct encoding encoding);
 /* Counts them, unless `run->free` already has them for this event. */
 void know_free_counters(struct cpu_run *run, const struct event *event);
 /* False, with that recorded, if a second event would leave this one only such a counter. */

@@ -4,8 +4,6 @@
 
 #include "os/internal.h"
 
-/* Two lines of most cores, since some fetch a line's neighbour with it. */
-#define STRIDE 128
 /* Modulo any power of two, this generator visits every number before it repeats one. */
 #define NEXT(line) ((line)*UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407))
 
@@ -19,8 +17,9 @@ static uint64_t *build(size_t bytes)
 	/* Huge pages would all fit the TLB, and each fork would have to copy small ones' tables. */
 	madvise(memory, bytes, MADV_NOHUGEPAGE);
 	madvise(memory, bytes, MADV_DONTFORK);
-	for (uint64_t line = 0; line < bytes / STRIDE; line++)
-		memory[line * (STRIDE / sizeof(*memory))] = NEXT(line) * STRIDE & (bytes - 1);
+	for (uint64_t line = 0; line < bytes / CHASE_STRIDE; line++)
+		memory[line * (CHASE_STRIDE / sizeof(*memory))] =
+			NEXT(line) * CHASE_STRIDE & (bytes - 1);
 	return memory;
 }
 
@@ -34,7 +33,7 @@ int chase_prepare(struct window *window, size_t bytes)
 	pthread_mutex_lock(&lock);
 	window->page = *memory = *memory ? *memory : build(bytes);
 	start = NEXT(start);
-	window->seed = (start >> 32) * STRIDE & (bytes - 1);
+	window->seed = (start >> 32) * CHASE_STRIDE & (bytes - 1);
 	pthread_mutex_unlock(&lock);
 	return window->page ? 0 : -ENOMEM;
 }

@@ -75,8 +75,7 @@ static bool tolerate_most(struct recipe *recipe)
 	return true;
 }
 
-/* The whole window's count, with nothing taken off for the read() calls, must lie in a range. */
-static bool bounds_recipe(struct recipe *recipe, struct range bounds, const char *reason)
+bool bounds_recipe(struct recipe *recipe, struct range bounds, const char *reason)
 {
 	int64_t wrong = compare_with_range(recipe->series, bounds).wrong_windows;
 
@@ -101,7 +100,7 @@ static struct series as_repeated(const struct recipe *recipe)
 	struct series ours = *recipe->series;
 
 	ours.probe = &recipe->loop;
-	ours.conditions &= ~WITH(INHERITED);
+	ours.conditions &= recipe->conditions;
 	return ours;
 }
 
@@ -190,15 +189,64 @@ static bool choose_rule(struct recipe *recipe, const struct event *event, struct
 	       tolerate_most(recipe);
 }
 
+/* The window calls `spawn`, whose child calls the loop: one call and return more than the report's.
+ */
+static void take_exiting_child(struct recipe *recipe)
+{
+	enum arch arch = recipe->evidence->machine.arch;
+
+	RECIPE_TAKES(recipe, "child=exits");
+	for_each_feature(feature)
+		recipe->loop.mix.once[feature] +=
+			probe_find(arch, "call-return")->mix.each[feature] -
+			probe_find(arch, "countdown")->mix.each[feature];
+	recipe->loop.mix.once[FEATURE_LOAD]++; /* of clone's flags */
+}
+
+static void take_child(struct recipe *recipe)
+{
+	enum trial trial = recipe->series->trial;
+
+	if (trial == TRIAL_EXITED_THREAD || trial == TRIAL_RUNNING_THREAD)
+		RECIPE_TAKES(recipe, "with=thread");
+	if (trial == TRIAL_RUNNING_CHILD || trial == TRIAL_RUNNING_THREAD)
+		RECIPE_TAKES(recipe, "child=reads");
+	else
+		take_exiting_child(recipe);
+}
+
+/* Which counter a member gets may differ from the report, so the program looks at each. */
+static void take_group(struct recipe *recipe)
+{
+	for_each_series(member, recipe->finding->example->record)
+		recipe->copies +=
+			member->trial == TRIAL_MEMBER && member->role == recipe->series->role;
+	recipe->copies = MIN(recipe->copies, OS_MAX_GROUP);
+	recipe->conditions &= ~ON_ANY_COUNTER;
+	RECIPE_TAKES(recipe, "with=group");
+}
+
+/* Is the fault known to show without this condition too, so that the program can leave it out? */
+static bool does_without(const struct recipe *recipe, enum condition condition)
+{
+	const char *where = recipe->finding->where;
+
+	return where && !strstr(where, condition_info[condition].name);
+}
+
 /* False for a trial whose readings are no counts, or that this cannot set up. */
 static bool take_trial(struct recipe *recipe)
 {
-	const struct finding *finding = recipe->finding;
-
+	if (recipe->series->trial == TRIAL_WINDOW && does_without(recipe, CONDITION_INHERITED))
+		recipe->conditions &= ~WITH(INHERITED);
+	if (recipe->conditions & WITH(INHERITED))
+		take_child(recipe);
 	switch (recipe->series->trial) {
+	case TRIAL_MEMBER:
+		take_group(recipe);
+		return !recipe->encoding.subtract;
 	case TRIAL_SPAN:
-		/* Unless the fault needs them, the reads from user space can be left out. */
-		return finding->where && !strstr(finding->where, "user-read");
+		return does_without(recipe, CONDITION_USER_READ);
 	case TRIAL_EXTENDED_TYPE:
 		RECIPE_TAKES(recipe, "with=extended-type");
 		return true;
@@ -219,6 +267,9 @@ static bool take_trial(struct recipe *recipe)
 	case TRIAL_PAST_32_BITS:
 	case TRIAL_USER_MODE:
 	case TRIAL_SAMPLED:
+	case TRIAL_EXITED_THREAD:
+	case TRIAL_RUNNING_CHILD:
+	case TRIAL_RUNNING_THREAD:
 		return true;
 	default:
 		return false;
@@ -322,6 +373,7 @@ bool stopped_recipe(struct recipe *recipe)
 
 bool spec_lock_map_recipe(struct recipe *recipe)
 {
+	recipe->event_words = "speculated locks";
 	return bounds_recipe(recipe, (struct range){ 0, 0 },
 			     "no locked instruction runs speculatively with SpecLockMap off");
 }

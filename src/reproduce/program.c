@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "arch/arch.h"
+#include "measure/point.h"
 #include "probes/window.h"
 #include "reproduce/recipe.h"
 #include "reproduce/template.h"
@@ -20,7 +21,17 @@ static const struct {
 	{ "kind=user-read", "with=enable" },
 	{ "with=ring|difference !with=stopped", "with=enable" },
 	{ "with=enable|stopped", "with=disabled" },
-	{ "kind=overflow", "with=disabled needs=ioctl" },
+	{ "kind=overflow|top-down|sampler", "with=own-event with=disabled needs=ioctl" },
+	{ "kind=multiplex", "with=own-event needs=stdlib" },
+	{ "kind=count|samples|top-down", "with=window" },
+	{ "kind=sampler", "needs=mman" },
+	{ "sampler=ibs|spe", "with=in-loop with=own-type" },
+	{ "kind=top-down", "with=group-read" },
+	{ "with=difference|group", "with=group-read" },
+	{ "loop=pointer-chase", "with=measure needs=mman needs=stdlib" },
+	{ "with=random", "with=measure needs=stdlib" },
+	{ "with=scratch|traced|stepped", "needs=stdlib" },
+	{ "cgroup=own|other", "with=cgroup needs=stdlib" },
 	{ "with=ring|scratch|traced|stepped|carry", "with=measure" },
 	{ "loop=page-fault|scripted-calls|fork", "with=measure" },
 	{ "kind=count with=overhead !tolerant", "with=warm-up" },
@@ -29,7 +40,7 @@ static const struct {
 	{ "kind=user-read", "needs=mman with=measure" },
 	{ "with=scratch|migration", "needs=string" },
 	{ "loop=scripted-calls", "needs=string" },
-	{ "with=signal|traced|stepped|inherited|busy-sibling|contended", "needs=signal" },
+	{ "with=signal|traced|stepped|busy-sibling|contended", "needs=signal" },
 };
 
 static const char *const type_names[] = { [PERF_TYPE_HARDWARE] = "PERF_TYPE_HARDWARE",
@@ -54,7 +65,7 @@ static uint64_t config1_of(const struct recipe *recipe)
  */
 static bool needs_own_type(const struct recipe *recipe)
 {
-	if (generic_name(recipe->series->encoding.config))
+	if (generic_name(recipe->encoding.config))
 		return false;
 	for_each_pmu(pmu, &recipe->evidence->machine)
 		if (pmu->type == PERF_TYPE_RAW && pmu != recipe->finding->example->cpu->pmu)
@@ -78,10 +89,13 @@ static const char *words_of(const struct recipe *recipe)
 		const char *word;
 	} facts[] = {
 		{ needs_own_type(recipe), "with=own-type" },
-		{ series->role == ROLE_NONE || series->role != grid->kind->core.ticks,
+		{ !recipe->pmu &&
+			  (series->role == ROLE_NONE || series->role != grid->kind->core.ticks),
 		  "with=exclude-hv" },
-		{ series->encoding.subtract && takes(recipe->words, "kind=count"),
+		{ recipe->encoding.subtract && takes(recipe->words, "kind=count"),
 		  "with=difference" },
+		{ last_copy_is_unfiltered(recipe->evidence, recipe->encoding),
+		  "with=unfiltered-last" },
 		{ config1_of(recipe), "with=config1" },
 		{ recipe->period, "with=period" },
 		{ recipe->tolerated, "tolerant" },
@@ -196,7 +210,7 @@ static const char *event_comment(const struct recipe *recipe)
 	const struct event *event = recipe->expectation ? &recipe->expectation->event : NULL;
 
 	if (recipe->series->role == ROLE_NONE)
-		return "speculated locks";
+		return recipe->event_words ? recipe->event_words : "raw";
 	return c_comment_text(text_join(role_info(recipe->series->role)->words, ", ",
 					event ? event->vendor_name : NULL));
 }
@@ -205,10 +219,16 @@ void recipe_write(FILE *out, const struct recipe *recipe, const char *own_text)
 {
 	const struct cpu *cpu = recipe->finding->example->cpu;
 	const char *words = words_of(recipe);
-	struct encoding encoding = recipe->series->encoding;
+	struct encoding encoding = recipe->encoding;
 	struct range expected = recipe->expected;
 	bool has_ceiling = expected.high < MAX_READING;
 	uint32_t type = takes(words, "with=generic") ? PERF_TYPE_HARDWARE : PERF_TYPE_RAW;
+	const char *pmu = recipe->pmu ? recipe->pmu
+			  : cpu->pmu  ? text_file_name(cpu->pmu->name)
+				      : "cpu";
+	const char *count =
+		takes(words, "child=exits|reads") ? "count_in_child(fd)" : "count(fd, loop)";
+	int64_t read_words = takes(words, "with=group") ? 1 + recipe->copies : 3;
 
 	generic_resolve(&type, &encoding.config);
 
@@ -216,8 +236,7 @@ void recipe_write(FILE *out, const struct recipe *recipe, const char *own_text)
 		{ "report", report_comment(recipe) },
 		{ "cpu", number(cpu->number) },
 		{ "type", type_names[type] },
-		{ "type_file", c_string(textf("/sys/bus/event_source/devices/%s/type",
-					      cpu->pmu ? text_file_name(cpu->pmu->name) : "cpu")) },
+		{ "type_file", c_string(textf("/sys/bus/event_source/devices/%s/type", pmu)) },
 		{ "event", event_comment(recipe) },
 		{ "config", hex(takes(words, "with=extended-type") ? (uint32_t)encoding.config
 								   : encoding.config) },
@@ -226,7 +245,15 @@ void recipe_write(FILE *out, const struct recipe *recipe, const char *own_text)
 		{ "period",
 		  number(takes(words, "with=new-period") ? OS_DISTANT_PERIOD : recipe->period) },
 		{ "loop", loop_source(recipe, own_text) },
-		{ "measure", takes(words, "with=measure") ? "measure(fd)" : "count(fd, loop)" },
+		{ "count", count },
+		{ "measure", takes(words, "with=measure") ? "measure(fd)" : count },
+		{ "read_words", number(read_words) },
+		{ "read_size", number(8 * read_words) },
+		{ "copies", number(recipe->copies) },
+		{ "bytes", number(recipe->bytes) },
+		{ "runs", number(recipe->runs) },
+		{ "parts", recipe->parts },
+		{ "share", recipe->share },
 		{ "iterations", number(recipe->iterations) },
 		{ "lowest", number(expected.low) },
 		{ "highest", has_ceiling ? number(expected.high) : "INT64_MAX" },
@@ -238,6 +265,14 @@ void recipe_write(FILE *out, const struct recipe *recipe, const char *own_text)
 		{ "tries", number(recipe->tries) },
 		{ "tolerated", number(recipe->tolerated) },
 		{ "page", NUMBER_TEXT(WINDOW_PAGE) },
+		{ "child", NUMBER_TEXT(WINDOW_COUNTER) },
+		{ "clone", NUMBER_TEXT(WINDOW_CLONE) },
+		{ "seed", NUMBER_TEXT(WINDOW_SEED) },
+		{ "stride", NUMBER_TEXT(CHASE_STRIDE) },
+		{ "lone_branch", NUMBER_TEXT(PROBE_LONE_BRANCH) },
+		{ "ring_blocks", NUMBER_TEXT(PROBE_RING_BLOCKS) },
+		{ "ring_block", NUMBER_TEXT(PROBE_RING_BLOCK) },
+		{ "ring_branch", NUMBER_TEXT(PROBE_RING_BRANCH) },
 		{ "calls", NUMBER_TEXT(WINDOW_CALLS) },
 		{ "results", NUMBER_TEXT(WINDOW_RESULTS) },
 		{ "scratch", NUMBER_TEXT(WINDOW_SCRATCH) },

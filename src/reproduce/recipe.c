@@ -26,7 +26,15 @@ static const struct way {
 	{ CAUSE_PRIVILEGE_MISCOUNT, TRIAL_KERNEL_COPIES, kernel_mode_recipe },
 	{ CAUSE_SPEC_LOCK_MAP, TRIAL_SPEC_LOCK_MAP, spec_lock_map_recipe },
 	{ CAUSE_SPEC_LOCK_MAP, TRIAL_LOCKED, count_recipe },
+	{ CAUSE_GROUP_ERROR, TRIAL_MEMBER, count_recipe },
+	{ CAUSE_CGROUP_MISCOUNT, TRIAL_OWN_CGROUP, shared_cpu_recipe },
+	{ CAUSE_CGROUP_MISCOUNT, TRIAL_OTHER_CGROUP, shared_cpu_recipe },
+	{ CAUSE_SYSTEM_WIDE_MISCOUNT, TRIAL_OWN_CPU, shared_cpu_recipe },
+	{ CAUSE_MULTIPLEX_ERROR, TRIAL_SCALED, multiplex_recipe },
 	/* TRIAL_TOTAL stands for any other trial. */
+	{ CAUSE_LAW_BROKEN, TRIAL_TOTAL, law_recipe },
+	{ CAUSE_IMPRECISE_SAMPLES, TRIAL_TOTAL, sampler_recipe },
+	{ CAUSE_BRANCH_RECORD_ERROR, TRIAL_TOTAL, sampler_recipe },
 	{ CAUSE_DEAD_COUNTER, TRIAL_TOTAL, count_recipe },
 	{ CAUSE_KERNEL_LEAK, TRIAL_TOTAL, count_recipe },
 	{ CAUSE_EVENT_MEANING, TRIAL_TOTAL, count_recipe },
@@ -116,7 +124,7 @@ static bool try_series(struct recipe *recipe, const struct series *series, struc
 					  ? expectation->first_probe
 					  : series->probe;
 
-	if (!way || !series->bin_count || !ran)
+	if (!way || !series->bin_count || (!ran && way->make != sampler_recipe))
 		return false;
 	*recipe = (struct recipe){
 		.evidence = recipe->evidence,
@@ -126,10 +134,12 @@ static bool try_series(struct recipe *recipe, const struct series *series, struc
 		.on_like_cpus = reading_on_like_cpus(recipe->finding->example, series),
 		.conditions =
 			series->conditions | (recipe->finding->counters ? WITH(EACH_COUNTER) : 0),
+		.encoding = series->encoding,
 		.iterations = series->iterations,
 		.period = series->period,
 	};
-	return find_loop(recipe, ran, error) && way->make(recipe) && recipe->iterations > 0;
+	return (!ran || find_loop(recipe, ran, error)) && way->make(recipe) &&
+	       recipe->iterations > 0;
 }
 
 /* Could it show the same problem as the series that the finding names, if that names one? */
@@ -170,7 +180,7 @@ static bool recipe_for(struct recipe *recipe, struct error *error)
 			    is_related(finding, series) && try_series(recipe, series, error))
 				return true;
 	return error_set(error, "it shows only in an experiment that reproducers do not repeat, "
-				"such as a comparison of readings or a count in another thread");
+				"such as a comparison of readings");
 }
 
 static bool is_wanted(const struct finding *finding, bool faults)

@@ -20,9 +20,16 @@ struct recipe {
 	 * loop_start and loop_end. The user's own has no text.
 	 */
 	struct probe loop;
+	struct encoding encoding;
+	const char *event_words; /* for an event that has no role */
+	const char *pmu;	 /* its name, if it is not the core's */
 	int64_t iterations, period;
-	struct range expected; /* MAX_READING for no ceiling */
-	const char *reason;    /* for that range */
+	int64_t copies;		   /* of the event, in a group or taking turns */
+	int64_t bytes;		   /* of a pointer chase */
+	int64_t runs;		   /* of the loop, that it may take to get enough samples */
+	const char *parts, *share; /* of top-down, in C */
+	struct range expected;	   /* MAX_READING for no ceiling */
+	const char *reason;	   /* for that range */
 	int64_t most_overhead;
 	int64_t tries, tolerated;
 };
@@ -52,9 +59,13 @@ static inline const struct judged *judged_of(const struct finding *finding,
 }
 
 /* counts.c */
+/* The whole window's count, with nothing taken off for the read() calls, must lie in a range. */
+bool bounds_recipe(struct recipe *recipe, struct range bounds, const char *reason);
 recipe_kind count_recipe, stopped_recipe, spec_lock_map_recipe, cycles_recipe, kernel_mode_recipe,
 	user_read_recipe;
 /* interrupts.c */
 recipe_kind overflow_recipe, skid_recipe, samples_recipe;
+/* uses.c */
+recipe_kind law_recipe, sampler_recipe, shared_cpu_recipe, multiplex_recipe;
 
 #endif

@@ -39,7 +39,8 @@ struct draft {
 	const struct cell *cell;     /* NULL if it comes of no check */
 	const struct series *series; /* the one that shows it, if one does */
 	const struct comparison *comparison;
-	int64_t number; /* one more, where its cause needs it */
+	struct range allowed; /* of a law: the readings that do not clearly break it */
+	int64_t number;	      /* one more, where its cause needs it */
 
 	/* Of wrong points: what they have in common, as in a report's "where"; and their events. */
 	const char *where;

@@ -66,6 +66,7 @@ void check_law(struct evaluation *evaluation, const struct series *series, struc
 				     claim.of, shares_words(claim.law->kept)),
 			       .when = { claim.is_event ? claim.subject : NULL },
 			       .series = series,
+			       .allowed = law_near_range(claim.law, claim.whole),
 			       .comes_and_goes = shares_have(claim.law->near, share),
 			       .follows_roles = claim.roles,
 			       .follows_miscount = true };

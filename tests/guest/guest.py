@@ -198,6 +198,16 @@ class Machine(unittest.TestCase):
         self.assertEqual(run.report["verdict"], verdict, run)
         return run
 
+    def test_each_cpu_with_a_fault_has_a_reproducer(self) -> None:
+        """tests/reproduce runs one of each kind. The user's own loop would have to be given again."""
+        for name, run in self.runs.items():
+            for cpu in run.cpus_with(severity="fault") if run.is_report() else []:
+                command = [os.environ["PMUCHECK"], "reproduce", "-", "--cpus", str(cpu)]
+                done = subprocess.run(
+                    command, input=run.output, capture_output=True, text=True, check=False
+                )
+                self.assertTrue(done.stdout or "--probe" in done.stderr, f"{name}: {done.stderr}")
+
     def test_reports_fit_the_schema(self) -> None:
         try:
             import jsonschema

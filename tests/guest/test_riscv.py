@@ -103,6 +103,8 @@ class Broken(RiscV):
         Fault(f"event {BRANCHES} bits-02000033/fe00707f", "catalogue", "overcount", "mul"),
         Fault(f"event {BRANCHES} bits-00008c21/0000fc63", "catalogue", "overcount", "c.xor"),
         Fault(f"event {BRANCHES} interrupt", "interrupts", "overcount"),
+        # The instruction that chooses the system call exit.
+        Fault(f"event {BRANCHES} bits-05d00893/ffffffff", "child-tasks", "overcount"),
         Fault(f"event {BRANCHES} fault", "interrupts", "overcount"),
         Fault("lose 1", "overflow", "lost-interrupt"),
         Fault("dead 0x10", "each-counter", "undercount"),
@@ -133,17 +135,20 @@ class Broken(RiscV):
                 messages = [f["message"] for f in run.findings(severity="fault", cause=fault.cause)]
                 self.assertRegex("\n".join(messages), rf"\b{re.escape(fault.words)}\b", run)
 
-    def test_a_reproducer_tells_the_broken_cpu_from_the_healthy_one(self) -> None:
+    def test_each_reproducer_tells_the_broken_cpu_from_the_healthy_one(self) -> None:
+        flags = ["-Wall", "-Wextra", "-Werror", "-O2", "-static", "-s"]
+        cpus = range(1, len(self.faults) + 1)
         with tempfile.TemporaryDirectory() as scratch:
-            source, program = Path(scratch, "fault.c"), Path(scratch, "fault")
-            command = [os.environ["PMUCHECK"], "reproduce", "-", "-o", str(source)]
-            subprocess.run(command, input=self.runs["cpu1"].output, text=True, check=True)
-            flags = ["-Wall", "-Wextra", "-Werror", "-O2", "-static", "-s"]
-            subprocess.run(["riscv64-linux-gnu-gcc", *flags, "-o", program, source], check=True)
-            options = [*options_for(self.machine), *split(self.options), "--cpus", "2"]
-            commands = {"healthy": "fault 0", "broken": "fault 1"}
-            healthy, broken = boot(self.machine, options, commands, [program]).values()
-        self.assertEqual((healthy.status, broken.status), (0, 1), f"{healthy}{broken}")
+            source, programs = Path(scratch, "fault.c"), [Path(scratch, f"fault{n}") for n in cpus]
+            for cpu, program in zip(cpus, programs):
+                command = [os.environ["PMUCHECK"], "reproduce", "-", "-o", str(source)]
+                subprocess.run(command, input=self.runs[f"cpu{cpu}"].output, text=True, check=True)
+                subprocess.run(["riscv64-linux-gnu-gcc", *flags, "-o", program, source], check=True)
+            commands = {f"{n}-on-{cpu}": f"fault{n} {cpu}" for n in cpus for cpu in (0, n)}
+            options = [*options_for(self.machine), *split(self.options)]
+            runs = boot(self.machine, options, commands, programs)
+        for name, run in runs.items():
+            self.assertEqual(run.status, int(not name.endswith("-0")), f"{name}: {run}")
 
 
 class StockQemu(RiscV):

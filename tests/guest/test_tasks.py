@@ -15,11 +15,20 @@ WATCHDOG = "/proc/sys/kernel/nmi_watchdog"
 TOP = "/sys/fs/cgroup"
 ENTER = f"echo 0 >{TOP}/secret-ours/cgroup.procs"
 READ_ONLY = f"mount -o remount,bind,ro {TOP}"
+# Linux gives cgroups below the root perf_event only once some controller has been enabled.
+MOUNT = f"mount -t cgroup2 none {TOP}; echo +pids >{TOP}/cgroup.subtree_control"
+MISSES = (
+    f"mount --bind {TOP}/secret-ours/cgroup.threads {TOP}/secret-theirs/cgroup.threads",
+    f"mount --rbind {TOP}/secret-theirs {TOP}/secret-ours",
+)
+LEAKS = (READ_ONLY, f"mount --bind {TOP}/secret-ours {TOP}/secret-theirs")
+# The instruction that chooses the system call exit.
+EXITS = {"x86_64": "bytes-b83c000000", "aarch64": "bits-d2800ba8/ffffffff"}
 
 
-def with_mounts(*steps: str) -> str:
-    """Runs pmucheck in the cgroup secret-ours, with mounts of its own."""
-    script = " && ".join([ENTER, *steps, f"exec pmucheck {CGROUPS} --format json"])
+def with_mounts(*steps: str, command: str = f"pmucheck {CGROUPS} --format json") -> str:
+    """Runs a command in the cgroup secret-ours, with mounts of its own."""
+    script = " && ".join([ENTER, *steps, f"exec {command}"])
     return f"unshare -m sh -c {quote(script)}"
 
 
@@ -32,8 +41,7 @@ class Tasks(Machine):
         "unmounted": f"json {CGROUPS}",
         "watchdog": f"cat {WATCHDOG}",
         "as-booted": "json --only groups --cpus 1",
-        # Linux gives cgroups below the root perf_event only once some controller has been enabled.
-        "prepare": f"""mount -t cgroup2 none {TOP}; echo +pids >{TOP}/cgroup.subtree_control
+        "prepare": f"""{MOUNT}
             mkdir {TOP}/secret-ours; [ $(cat {WATCHDOG}) = 0 ] || echo 0 >{WATCHDOG}""",
         "root": f"json {ONLY} --strict --cpus 0-1",
         "only-cgroup": with_mounts(
@@ -48,11 +56,8 @@ class Tasks(Machine):
             su user -c 'pmucheck {ONLY} --strict --cpus 1 --format json'
             status=$?; kill $busy; wait; exit $status""",
         "faults": f"json {ONLY} --cpus 1-3",
-        "misses": with_mounts(
-            f"mount --bind {TOP}/secret-ours/cgroup.threads {TOP}/secret-theirs/cgroup.threads",
-            f"mount --rbind {TOP}/secret-theirs {TOP}/secret-ours",
-        ),
-        "leaks": with_mounts(READ_ONLY, f"mount --bind {TOP}/secret-ours {TOP}/secret-theirs"),
+        "misses": with_mounts(*MISSES),
+        "leaks": with_mounts(*LEAKS),
         "version-1": f"""mkdir /v1; mount -t cgroup -o perf_event none /v1; mkdir /v1/secret
             echo 0 >/v1/secret/cgroup.procs; json {CGROUPS}""",
         "left": f"find {TOP} /v1 -name 'pmucheck*'; pidof pmucheck",
@@ -114,9 +119,7 @@ class NoController(Machine):
 
 def guest(where: str, ticks: str, quick: bool = False) -> type[Machine]:
     machine, kernel = where.split()
-    # The instruction that chooses the system call exit.
-    exits = "bytes-b83c000000" if KINDS[machine] == "x86_64" else "bits-d2800ba8/ffffffff"
-    options = f"--cpus 4 --with '2-2 dead 0x4' --with '3-3 event {ticks} {exits}'"
+    options = f"--cpus 4 --with '2-2 dead 0x4' --with '3-3 event {ticks} {EXITS[KINDS[machine]]}'"
     kernels = {"kernels": (kernel,), "quick": (kernel,) if quick else ()}
     return variant(Tasks, machine, machine=machine, options=options, **kernels)
 

@@ -14,12 +14,14 @@ from typing import ClassVar, NamedTuple
 from programs import BODIES, NEOVERSE, SKYLAKE
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "guest"))
-from guest import KINDS, Machine, Run, boot, main, variant
+from guest import KINDS, Machine, Run, boot, machine_with, main, variant
+from test_tasks import EXITS, LEAKS, MISSES, MOUNT, TOP, with_mounts
 from test_whole_pmu import ALL_COUNTERS, BARE_METAL, WATCHDOG_OFF
 
 SETUP = (
     f"cd /proc/sys/kernel; [ ! -e nmi_watchdog ] || {WATCHDOG_OFF}; "
-    "[ ! -e perf_user_access ] || setting user_access 1"
+    "[ ! -e perf_user_access ] || setting user_access 1; "
+    f"[ -d {TOP}/secret-ours ] || {{ {MOUNT}; mkdir {TOP}/secret-ours {TOP}/secret-theirs; }}"
 )
 
 
@@ -33,6 +35,11 @@ class Fault(NamedTuple):
     modelled: str = ""
     witness: str = ""  # a third CPU
     alone: bool = False  # the report leaves out the healthy CPU, which would take long
+    mounts: tuple[str, ...] = ()  # that break its cgroups
+    argument: str = ""  # of the program, after the CPU
+
+    def on_broken_cpu(self, command: str) -> str:
+        return with_mounts(*self.mounts, command=command) if self.mounts else command
 
 
 class Reproduced(Machine):
@@ -50,8 +57,11 @@ class Reproduced(Machine):
     @classmethod
     def guest_reports(cls) -> dict[str, str]:
         commands = {
-            f.name: f"{SETUP}; json {f.options} --cpus {cls.cpu_of(f)}"
-            + ("" if f.alone else f",{cls.healthy}{f.witness}")
+            f.name: f"{SETUP}; "
+            + f.on_broken_cpu(
+                f"pmucheck {f.options} --format json --cpus {cls.cpu_of(f)}"
+                + ("" if f.alone else f",{cls.healthy}{f.witness}")
+            )
             for f in cls.faults
             if not f.modelled
         }
@@ -89,11 +99,13 @@ class Reproduced(Machine):
             for cpu, statements in broken.items()
             for line in statements.split("; ")
         )
-        cls.commands = {
-            f"{fault.name}-{cpu}": f"{SETUP}; repeat-{fault.name} {cpu}"
-            for fault in cls.faults
-            for cpu in (cls.healthy, cls.cpu_of(fault))
-        }
+        cls.commands = {}
+        for fault in cls.faults:
+            name, cpu = fault.name, cls.cpu_of(fault)
+            healthy = f"repeat-{name} {cls.healthy}"
+            broken_run = fault.on_broken_cpu(f"repeat-{name} {cpu} {fault.argument}")
+            cls.commands[f"{name}-{cls.healthy}"] = f"{SETUP}; {healthy}"
+            cls.commands[f"{name}-{cpu}"] = f"{SETUP}; {broken_run}"
         cls.reports, cls.sources = cls.guest_reports(), {}
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, "body.s").write_text(BODIES[KINDS[cls.machine]])
@@ -189,6 +201,38 @@ def further_faults(ticks: str, cycles: str, fixed: str, loads: str, flops: str) 
     ]
 
 
+def task_faults(ticks: str, arch: str) -> list[Fault]:
+    exits, leak = f"event {ticks} {EXITS[arch]}", f"leak {ALL_COUNTERS}"
+    children, cgroups = "--only child-tasks", "--only count,cgroups"
+    model = f"{children} --cpus 0,1", f"add amount=1 cpus=1 event={ticks} when="
+    return [
+        *sharing(
+            Fault("exited-child", exits, "overcount", children),
+            Fault("exited-thread", exits, "overcount", model[0], model[1] + "thread"),
+            Fault("group", "dead 0x4", "group-error", "--only groups"),
+            Fault("cgroup-misses", exits, "cgroup-miscount", cgroups, mounts=MISSES),
+            Fault(
+                *("cgroup-leaks", exits, "cgroup-miscount", cgroups),
+                mounts=LEAKS,
+                argument=f"{TOP}/secret-theirs",
+            ),
+        ),
+        Fault("running-child", leak, "overcount", model[0], model[1] + "running-child"),
+        Fault("running-thread", leak, "overcount", model[0], model[1] + "running-child,thread"),
+    ]
+
+
+def law(name: str, statements: str, check: str) -> Fault:
+    return Fault(name, statements, "law-broken", f"--only {check}")
+
+
+def sampled(records: str = "") -> list[Fault]:
+    """With `records`, for a machine that has branch records too."""
+    precise = Fault("precise", "slip 1", "imprecise-samples", "--only precise-sampling")
+    branches = Fault("records", records, "branch-record-error", "--only branch-records")
+    return [precise, branches] if records else [precise]
+
+
 TICKS = "0x1c4"
 HALF_FLOPS = "event 0x10c7 double-256=0.5; combine 0xc7"
 INTEL = [
@@ -238,11 +282,32 @@ PILEDRIVER = [
     Fault("far-faults", "event 0xc6 fault=0", "overcount", "--only interrupts"),
 ]
 ATOM = [Fault("atom", "event 0x7ec4 all", "overcount", "--only count", "add-each amount=1 cpus=19")]
+NEWER_INTEL = sharing(
+    law("predictable", "event 0xc5 backward forward not-taken", "branch-misses"),
+    law("cache-misses", "scale 0x412e 0", "caches"),
+    law("back-end", "swap 0x8000 0x8300", "top-down"),
+    *sampled("garble 20"),
+)
+OLDER_INTEL = sharing(
+    law("first-level", "event 0x151 load", "caches"),
+    law("retiring", "scale 0x2c2 0.05", "top-down"),
+    *sampled("drop 20"),
+    Fault("multiplexed", "dead 0xc", "multiplex-error", "--only multiplex"),
+)
+NEWER_ARM = sharing(law("random", "scale 0x10 0", "branch-misses"), *sampled("drop 20"))
+OLDER_EXTRAS = machine_with(1, "include skylake-topdown", "include skylake-pebs", "0-63 lbr 32")
 
 GUESTS = [
     guest("skylake 6.12", first_faults(TICKS, "bytes-0f45", "bytes-0fca"), True, model=SKYLAKE),
     guest("skylake 6.12", INTEL, options=BARE_METAL, model=SKYLAKE),
     guest("neoverse-n2 6.12", ARM, model=NEOVERSE),
+    guest("skylake 6.12", task_faults(TICKS, "x86_64"), model=SKYLAKE),
+    guest("neoverse-n1 6.1", task_faults("0x21", "aarch64"), model=NEOVERSE),
+    guest("sapphire-rapids 6.12", NEWER_INTEL),
+    guest("skylake 6.1", OLDER_INTEL, options=OLDER_EXTRAS),
+    guest("neoverse-n2 new", NEWER_ARM, options=machine_with(1, "0-63 spe", "0-63 brbe")),
+    guest("zen3 6.1", sampled()),
+    guest("zen4 new", sharing(*sampled("garble 10")), options=machine_with(1, "0-63 ibs 1", "0-63 lbr 16")),
     guest("zen2 6.1", ZEN),
     guest("zen4 6.12", CARRY),
     guest("piledriver 6.12", PILEDRIVER),

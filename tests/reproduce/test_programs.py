@@ -32,6 +32,12 @@ FAULTS = [
     ("stray-samples", "--only sampling", "loop_end"),
     ("user-add amount=100000", "--only user-read", "read_counter"),
     ("user-as-kernel", "--only privilege", "exclude_user"),
+    ("zero when=thread", "--only child-tasks", "CLONE_THREAD"),
+    ("add amount=1 event=TICKS when=running-child", "--only child-tasks", "childs_count"),
+    ("add amount=-1 counter=2", "--only groups", "member %d of a group"),
+    ("cgroup-leak", "--only cgroups", "remove_cgroup"),
+    ("zero when=cpu-wide", "--only system-wide", "&attr, -1, cpu"),
+    ("no-rotation", "--only multiplex", "PERF_FORMAT_TOTAL_TIME_RUNNING"),
     ("instruction event=TICKS name=*contended* amount=1000000", "--only catalogue", "start_rival"),
 ]
 HOSTILE = '*/ int injected; /* ??/\n"); int injected; %n%s @cpu@ \\\n%include ring\n\u202e */ \\'
@@ -74,7 +80,7 @@ class Programs(Case):
             for number, (fault, options, piece) in enumerate(FAULTS):
                 with self.subTest(f"{arch}: {fault}"):
                     fault = fault.replace("TICKS", ticks)
-                    self.report(f"{machine}on 0-3 smt=1\nfault {fault} cpus=1\n", options)
+                    self.report(f"{machine}on 0-3 smt=1\nset caps=root\nfault {fault} cpus=1\n", options)
                     source = self.ended(self.reproduce(), 0).out
                     self.assertIn(piece, source)
                     self.assertLess(source.count("\n"), 220)
@@ -135,7 +141,7 @@ class Programs(Case):
         for machine, options, words in (
             (HEALTHY, "", "no fault was found"),
             (NO_PMU, "", "no fault was measured"),
-            (HEALTHY + "fault no-rotation\n", "--only multiplex", "multiplex-error on CPUs 0-3"),
+            (HEALTHY + "fault steps amount=-1\n", "--only single-step", "step-mismatch on CPUs 0-3"),
         ):
             with self.subTest(words):
                 self.report(machine, options)
