@@ -147,7 +147,10 @@ struct saved {
 	struct evidence evidence;
 	struct verdict verdict;
 };
-/* Reads a report and judges it, with the invocation's tables and rr. */
+/*
+ * Reads a report and judges it, with --tables and --rr-version. If the invocation already has
+ * `tables`, they must be the built-in ones, and serve each report that needs no others.
+ */
 bool saved_load(struct saved *saved, const struct invocation *invocation, const char *path,
 		struct error *error);
 

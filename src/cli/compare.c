@@ -39,9 +39,9 @@ static void end_turn(struct queue *queue)
 	pthread_mutex_unlock(&queue->lock);
 }
 
-static void add_report(struct queue *queue, size_t place)
+static void add_report(struct queue *queue, const struct invocation *invocation, size_t place)
 {
-	const char *path = queue->invocation->operands[place];
+	const char *path = invocation->operands[place];
 	BLOCK_ARENA(report);
 	struct error error = { 0 };
 	struct saved saved;
@@ -50,7 +50,7 @@ static void add_report(struct queue *queue, size_t place)
 	if (text_equal(path, "-"))
 		await_turn(queue, place);
 
-	bool loaded = saved_load(&saved, queue->invocation, path, &error);
+	bool loaded = saved_load(&saved, invocation, path, &error);
 	const char *label = saved.evidence.label;
 
 	await_turn(queue, place);
@@ -70,9 +70,13 @@ static void add_report(struct queue *queue, size_t place)
 static void add_reports(void *context)
 {
 	struct queue *queue = context;
+	struct invocation own = *queue->invocation;
+	BLOCK_ARENA(tables);
 
-	for (size_t place; (place = queue->next++) < queue->invocation->operand_count;)
-		add_report(queue, place);
+	/* Judging parses rows as it needs them, so threads cannot share tables. */
+	own.tables = tables_load();
+	for (size_t place; (place = queue->next++) < own.operand_count;)
+		add_report(queue, &own, place);
 }
 
 static void show_progress(void *context)

@@ -84,9 +84,13 @@ bool saved_load(struct saved *saved, const struct invocation *invocation, const 
 	if (!loaded || !lay_over(&saved->evidence.request, &invocation->evidence.request, error) ||
 	    !choose_shown(&shown, invocation, &saved->evidence, error))
 		return error_in_file(error, path);
-	/* The error names the table. Without --tables, that table came from the report. */
-	const struct tables *tables = evidence_load_tables(&saved->evidence, error);
+	const struct request *request = &saved->evidence.request;
+	const struct tables *tables =
+		invocation->tables && !request->table_count && !request->overrides.core
+			? invocation->tables
+			: evidence_load_tables(&saved->evidence, error);
 
+	/* The error names the table. Without --tables, that table came from the report. */
 	if (!tables)
 		return !GIVEN(invocation, TABLES) && error_in_file(error, path);
 	judge(&saved->verdict, &saved->evidence, tables, &shown);
