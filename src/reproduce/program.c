@@ -5,7 +5,6 @@
 
 #include "arch/arch.h"
 #include "measure/point.h"
-#include "probes/window.h"
 #include "reproduce/recipe.h"
 #include "reproduce/template.h"
 #include "tables/generic.h"
@@ -264,21 +263,6 @@ void recipe_write(FILE *out, const struct recipe *recipe, const char *own_text)
 		{ "per_microsecond", number(tolerance.interrupts.per_microsecond) },
 		{ "tries", number(recipe->tries) },
 		{ "tolerated", number(recipe->tolerated) },
-		{ "page", NUMBER_TEXT(WINDOW_PAGE) },
-		{ "child", NUMBER_TEXT(WINDOW_COUNTER) },
-		{ "clone", NUMBER_TEXT(WINDOW_CLONE) },
-		{ "seed", NUMBER_TEXT(WINDOW_SEED) },
-		{ "stride", NUMBER_TEXT(CHASE_STRIDE) },
-		{ "lone_branch", NUMBER_TEXT(PROBE_LONE_BRANCH) },
-		{ "ring_blocks", NUMBER_TEXT(PROBE_RING_BLOCKS) },
-		{ "ring_block", NUMBER_TEXT(PROBE_RING_BLOCK) },
-		{ "ring_branch", NUMBER_TEXT(PROBE_RING_BRANCH) },
-		{ "calls", NUMBER_TEXT(WINDOW_CALLS) },
-		{ "results", NUMBER_TEXT(WINDOW_RESULTS) },
-		{ "scratch", NUMBER_TEXT(WINDOW_SCRATCH) },
-		{ "scratch_size", NUMBER_TEXT(SCRATCH_SIZE) },
-		{ "scratch_code", NUMBER_TEXT(SCRATCH_CODE) },
-		{ "contended", NUMBER_TEXT(SCRATCH_CONTENDED) },
 	};
 
 	template_write(out, "program",

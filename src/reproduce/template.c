@@ -3,7 +3,35 @@
 #include <assert.h>
 #include <string.h>
 
+#include "probes/window.h"
 #include "tables/causes.h"
+
+/* The values that are the same in every program. */
+static struct property constants[] = {
+	{ "page", NUMBER_TEXT(WINDOW_PAGE) },
+	{ "child", NUMBER_TEXT(WINDOW_COUNTER) },
+	{ "clone", NUMBER_TEXT(WINDOW_CLONE) },
+	{ "seed", NUMBER_TEXT(WINDOW_SEED) },
+	{ "stride", NUMBER_TEXT(CHASE_STRIDE) },
+	{ "lone_branch", NUMBER_TEXT(PROBE_LONE_BRANCH) },
+	{ "ring_blocks", NUMBER_TEXT(PROBE_RING_BLOCKS) },
+	{ "ring_block", NUMBER_TEXT(PROBE_RING_BLOCK) },
+	{ "ring_branch", NUMBER_TEXT(PROBE_RING_BRANCH) },
+	{ "calls", NUMBER_TEXT(WINDOW_CALLS) },
+	{ "results", NUMBER_TEXT(WINDOW_RESULTS) },
+	{ "scratch", NUMBER_TEXT(WINDOW_SCRATCH) },
+	{ "scratch_size", NUMBER_TEXT(SCRATCH_SIZE) },
+	{ "scratch_code", NUMBER_TEXT(SCRATCH_CODE) },
+	{ "contended", NUMBER_TEXT(SCRATCH_CONTENDED) },
+};
+
+static const char *value_of(const char *name, const struct properties *values)
+{
+	const char *value = property_get(values, name);
+
+	return value ? value
+		     : property_get(&(struct properties){ constants, ARRAY_SIZE(constants) }, name);
+}
 
 static const char *const *lines_of(const char *name, enum arch arch)
 {
@@ -21,7 +49,7 @@ static void write_line(FILE *out, const char *line, const struct properties *val
 	for (char *rest = text_copy(line); rest;) {
 		fputs(strsep(&rest, "@"), out);
 		if (rest)
-			fputs(property_get(values, strsep(&rest, "@")), out);
+			fputs(value_of(strsep(&rest, "@"), values), out);
 	}
 	fputc('\n', out);
 }
