@@ -15,7 +15,7 @@ struct least_wrong {
 
 static bool counts_only_system_calls(const struct event_fit *fit)
 {
-	for_each_feature(feature)
+	for (enum feature feature = 0; fit->steady && feature < FEATURE_COUNT; feature++)
 		if (feature != CLASS_SYSTEM_CALL && fit->weights[feature] > 0)
 			return false;
 	return fit->steady;

@@ -7,6 +7,8 @@
 #include "results/evaluation.h"
 #include "results/unknown_event.h"
 
+#define TWINS_TRIED 4
+
 static struct kind *kind_for(struct results *results, const struct evidence *evidence,
 			     const struct tables *tables, const struct cpu *cpu)
 {
@@ -56,16 +58,22 @@ static const struct planned_event *planned_as(const struct plan *plan, const cha
 static const struct grid *find_twin(const struct grid *grid, size_t index)
 {
 	const struct event *event = &grid->kind->core.events[index];
-	const struct grid *before = grid->place ? grid->kind->members[grid->place - 1] : NULL;
+	struct record baseline = record_of_event(grid->record, CHECK_BASELINE, event),
+		      count = record_of_event(grid->record, CHECK_COUNT, event);
+	size_t tried = role_is_basic(event->role) ? MIN(grid->place, TWINS_TRIED) : 0;
 
-	if (!before || !role_is_basic(event->role) || before->fits[index]->state != EVENT_MATCHES ||
-	    !before->fits[index]->mostly_counts || event_fit_differs(before->fits[index]))
-		return NULL;
-	for (enum check check = CHECK_BASELINE; check != CHECK_COUNT + 1; check++)
-		if (!records_equal(record_of_event(grid->record, check, event),
-				   record_of_event(before->record, check, event)))
-			return NULL;
-	return before;
+	/* Interrupts leave many CPUs with readings of their own, so it looks past those. */
+	for (size_t back = 1; back <= tried; back++) {
+		const struct grid *other = grid->kind->members[grid->place - back];
+		const struct event_fit *fit = other->fits[index];
+
+		if (fit->state == EVENT_MATCHES && fit->mostly_counts && !event_fit_differs(fit) &&
+		    records_equal(baseline,
+				  record_of_event(other->record, CHECK_BASELINE, event)) &&
+		    records_equal(count, record_of_event(other->record, CHECK_COUNT, event)))
+			return other;
+	}
+	return NULL;
 }
 
 static void read_events(struct grid *grid, const struct evidence *evidence)
