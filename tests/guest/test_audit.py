@@ -53,7 +53,7 @@ def commands(fields: str, arguments: str, instructions: str) -> dict[str, str]:
 class Skylake(Audit):
     machine = "skylake"
     options = "--cpus 3 --with '1-1 event 0x8c4 call'"
-    kernels = ("6.12",)
+    kernels, quick = ("6.12",), ()
     broken, instructions = "EVENT_68", "instructions"
     commands = commands(
         '"EventCode": "0x%x", "UMask": "0x%x"', "$((0xc0 + n % 8)) $((n / 8))", instructions

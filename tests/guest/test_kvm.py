@@ -213,7 +213,7 @@ class DefaultModel(Guest):
 
 if __name__ == "__main__":
     main(
-        variant(Healthy, AMD, machine=AMD, quick=("6.12",)),
+        variant(Healthy, AMD, machine=AMD),
         variant(Healthy, ARM, machine=ARM),
         PerfStatOnHost,
         BusyHost,

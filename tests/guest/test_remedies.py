@@ -34,7 +34,7 @@ def now_and_for_good(name: str, cause: str, problem: str, run: str) -> dict[str,
 
 
 class Settings(Followed):
-    machine, quick = "skylake", ("6.12",)
+    machine = "skylake"
     options = "--package libcap2-bin"
     remedies = {
         **now_and_for_good("paranoid", "denied", "setting event_paranoid 3", QUICK),

@@ -218,7 +218,7 @@ ARM = [MUTE, no_cycles("0x11"), scaled("loads", "0x70", 0.5), scaled("flops", "0
 
 GUESTS = [
     healthy("skylake 6.1", "calls returns loads stores flops"),
-    healthy("alder-lake 6.12", "calls returns loads stores flops", quick=True),
+    healthy("alder-lake 6.12", "calls returns loads stores flops"),
     healthy("piledriver 6.12", "returns loads stores flops"),
     healthy("zen2 6.1", "returns loads stores flops"),
     healthy("zen4 new", "returns loads stores flops"),
