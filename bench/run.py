@@ -74,10 +74,10 @@ def side_by_side(options: str, *commands: str, rounds: int = ROUNDS) -> list[lis
     return [times[i :: len(commands)] for i in range(len(commands))]
 
 
-def sweep_and_perf_loop(options: str) -> tuple[list[float], float]:
+def sweep_and_perf_loop(options: str, rounds: int = ROUNDS) -> tuple[list[float], float]:
     loop = "for c in 0 1 2 3; do taskset -c $c perf stat -e instructions true || exit; done"
     options += " --cpus 4 --package linux-perf"
-    ours, perf = side_by_side(options, "timed pmucheck", f"timed sh -c '{loop}'")
+    ours, perf = side_by_side(options, "timed pmucheck", f"timed sh -c '{loop}'", rounds=rounds)
     return ours, median(perf)
 
 
@@ -97,7 +97,7 @@ def watchdog(_scratch: Path) -> Iterator[Figure]:
 
 
 def x86_sweep(_scratch: Path) -> Iterator[Figure]:
-    times, perf = sweep_and_perf_loop("--machine skylake")
+    times, perf = sweep_and_perf_loop("--machine skylake", rounds=61)
     ours = median(times)
     measured = f"{ours / perf:.2f} ({ours:.0f} / {perf:.0f} ms)"
     yield Figure("four Skylakes, sweep / perf stat", measured, "0.20", ours <= 0.20 * perf)
