@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -99,6 +100,22 @@ class Scenarios(Case):
                     run = self.on("\n".join(scenario.description), *words)
                     with self.subTest(name):
                         self.assertEqual(long_lines(run.out + run.err), [])
+
+    def test_each_reproducer_compiles_without_a_warning(self) -> None:
+        compiled = 0
+        for name, report in reports().items():
+            compiler = shutil.which(f"{report['machine']['arch']}-linux-gnu-gcc")
+            for cpu in {f["cpus"][0] for f in report["findings"] if f["severity"] == "fault"}:
+                text = json.dumps(report).encode()
+                source = self.host("reproduce", "-", "--cpus", str(cpu), stdin=text).out
+                if compiler and source:
+                    flags = "-Wall -Wextra -Werror -S -o /dev/null -x c -".split()
+                    done = subprocess.run([compiler, *flags], input=source, text=True, check=False)
+                    self.assertEqual(done.returncode, 0, name)
+                    compiled += 1
+        if not compiled:
+            self.skipTest("needs x86_64-linux-gnu-gcc or its kin")
+        self.assertGreater(compiled, 10)
 
     def test_each_command_reproduces_its_fault(self) -> None:
         for name, report in reports().items():
