@@ -284,16 +284,10 @@ json_t *records_write(const struct evidence *evidence)
 	return array;
 }
 
-/* A series as the file has it, for some CPUs. */
+/* A series as the file has it, for a list of CPUs. */
 struct result {
 	struct series series;
-	size_t first, count; /* among the owners */
-};
-
-struct results {
-	struct result *all;
-	uint16_t *owners; /* places of records */
-	size_t count, owner_count, room, allowance;
+	const char *cpus;
 };
 
 static int compare_results(const void *left, const void *right)
@@ -304,39 +298,59 @@ static int compare_results(const void *left, const void *right)
 }
 
 /* Counts it in the record of each of its CPUs. */
-static void admit_result(struct results *results, struct field result, struct series series,
-			 const struct evidence *evidence)
+static struct result admit_result(struct field result, struct series series,
+				  struct evidence *evidence, size_t *allowance)
 {
 	struct field list = field_of(&result, "cpus");
-	size_t first = results->owner_count;
 	struct cpuset cpus;
 
 	read_result(&result, &series);
 	field_cpus(list, &cpus);
-	if (first + MAX_CPUS > results->room)
-		results->owners =
-			must(reallocarray(results->owners, results->room = 2 * first + MAX_CPUS,
-					  sizeof(*results->owners)));
 	cpuset_for_each(number, &cpus) {
 		const struct cpu *cpu = machine_cpu(&evidence->machine, number);
-		struct record *record = cpu ? evidence_record(evidence, cpu) : NULL;
 
-		if (!record)
+		if (!cpu)
 			field_fail(list, "CPU %d is not in machine.cpus", number);
-		else if (record->count++ == MAX_SERIES_PER_CPU)
+		else if (evidence_record(evidence, cpu)->count++ == MAX_SERIES_PER_CPU)
 			field_fail(result, "CPU %d is past the limit of %d results", number,
 				   MAX_SERIES_PER_CPU);
-		else if (1 + series.bin_count > results->allowance)
+		else if (1 + series.bin_count > *allowance)
 			field_fail(result, "past the limit on readings for a file of this size, "
 					   "counting each once for every CPU that shares it");
 		if (error_is_set(result.error))
 			break;
-		results->allowance -= 1 + series.bin_count;
-		results->owners[results->owner_count++] = (uint16_t)(record - evidence->records);
+		*allowance -= 1 + series.bin_count;
 	}
-	results->all = grow(results->all, results->count, sizeof(*results->all));
-	results->all[results->count++] =
-		(struct result){ series, first, results->owner_count - first };
+	return (struct result){ series, json_string_value(list.json) };
+}
+
+/* Sorting the results once sorts every record. */
+static void unfold_results(struct result *results, size_t count, struct evidence *evidence)
+{
+	size_t total = 0;
+
+	for_each_in(record, evidence->records, evidence->machine.cpu_count)
+		total += record->count;
+
+	struct series *room = arena_adopt(reallocarray(NULL, total + 1, sizeof(*room)));
+
+	for_each_in(record, evidence->records, evidence->machine.cpu_count) {
+		record->series = room;
+		room += record->count;
+		record->count = 0;
+	}
+	SORT(results, count, compare_results);
+	for_each_in(result, results, count) {
+		struct cpuset cpus;
+
+		cpuset_parse(&cpus, result->cpus);
+		cpuset_for_each(number, &cpus) {
+			struct record *record =
+				evidence_record(evidence, machine_cpu(&evidence->machine, number));
+
+			record->series[record->count++] = result->series;
+		}
+	}
 }
 
 /*
@@ -349,51 +363,31 @@ static bool contradicts(const struct series *a, const struct series *b)
 	       !(a->conditions & WITH(EACH_COUNTER));
 }
 
-/* Sorting the results once sorts every record. */
-static void unfold_results(struct results *results, struct evidence *evidence, struct field field)
+static void refuse_contradictions(struct field field, const struct record *record, int cpu)
 {
-	struct series *room =
-		arena_adopt(reallocarray(NULL, results->owner_count + 1, sizeof(*room)));
-
-	for_each_in(record, evidence->records, evidence->machine.cpu_count) {
-		record->series = room;
-		room += error_is_set(field.error) ? 0 : record->count;
-		record->count = 0;
-	}
-	if (error_is_set(field.error))
-		return;
-	SORT(results->all, results->count, compare_results);
-	for_each_in(result, results->all, results->count) {
-		const struct series *series = &result->series;
-		bool again = result > results->all && !series_compare(series, &result[-1].series);
-
-		for (size_t i = 0; i < result->count; i++) {
-			struct record *record =
-				&evidence->records[results->owners[result->first + i]];
-
-			if (again && record->count &&
-			    contradicts(&record->series[record->count - 1], series))
-				field_fail(
-					field, "CPU %d has two results for one experiment (%s, %s)",
-					evidence->machine.cpus[record - evidence->records].number,
-					check_names[series->check], trial_info[series->trial].name);
-			record->series[record->count++] = *series;
-		}
-	}
+	for (size_t i = 1; i < record->count; i++)
+		if (contradicts(&record->series[i - 1], &record->series[i]))
+			field_fail(field, "CPU %d has two results for one experiment (%s, %s)", cpu,
+				   check_names[record->series[i].check],
+				   trial_info[record->series[i].trial].name);
 }
 
 void records_read(struct field field, struct evidence *evidence, size_t file_size)
 {
-	struct results all = { .allowance = COPIES_IN_ANY_FILE + COPIES_PER_BYTE * file_size };
+	size_t allowance = COPIES_IN_ANY_FILE + COPIES_PER_BYTE * file_size, count = 0;
+	struct result *all = NULL;
 
 	for_each_field(row, field, SIZE_MAX) {
 		struct field results = field_of(&row, "results");
 		struct series series = read_experiment(&row, evidence);
 
-		for_each_field(result, results, MAX_CPUS)
-			admit_result(&all, result, series, evidence);
+		for_each_field(result, results, MAX_CPUS) {
+			all = grow(all, count, sizeof(*all));
+			all[count++] = admit_result(result, series, evidence, &allowance);
+		}
 	}
-	unfold_results(&all, evidence, field);
-	free(all.all);
-	free(all.owners);
+	unfold_results(all, error_is_set(field.error) ? 0 : count, evidence);
+	free(all);
+	for_each_cpu(cpu, &evidence->machine)
+		refuse_contradictions(field, evidence_record(evidence, cpu), cpu->number);
 }
