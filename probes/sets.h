@@ -43,8 +43,7 @@
 
 /* The dependent integer multiplications in one iteration of `multiply-chain`. */
 #define PROBE_CHAIN_LENGTH 8
-/* Between the loads of `pointer-chase`: two lines, since some cores fetch a line's neighbour too.
- */
+/* Between the loads of `pointer-chase`: two lines, since some cores fetch lines in pairs. */
 #define CHASE_STRIDE 128
 /* Bytes from the start of `lone-branch` to its branch. */
 #define PROBE_LONE_BRANCH 64

@@ -46,8 +46,9 @@ bool needs_durations(const struct expectation *expectation, const struct series 
 /* Do the user-space reads around the probe at two lengths have the computed slope? */
 bool spans_have_slope(const struct expectation *expectation, const struct series *shorter,
 		      const struct series *longer);
-/* Is every multiplexed event's scaled count near enough to the whole count? */
+/* The scaled counts of a multiplexed event that are near enough to the whole count. */
 struct range scaled_bounds(const struct expectation *expectation, const struct series *estimates);
+/* Does every estimate lie there? */
 bool estimates_are_near(const struct expectation *expectation, const struct series *estimates);
 
 /* What a multiplexed event may have counted in its own turns, however they fell. */

@@ -189,17 +189,16 @@ static bool choose_rule(struct recipe *recipe, const struct event *event, struct
 	       tolerate_most(recipe);
 }
 
-/* The window calls `spawn`, whose child calls the loop: one call and return more than the report's.
- */
+/* The child of `spawn` calls the loop: one call and return more than in the report's windows. */
 static void take_exiting_child(struct recipe *recipe)
 {
 	enum arch arch = recipe->evidence->machine.arch;
+	const struct mix *with_call = &probe_find(arch, "call-return")->mix;
+	const struct mix *without = &probe_find(arch, "countdown")->mix;
 
 	RECIPE_TAKES(recipe, "child=exits");
 	for_each_feature(feature)
-		recipe->loop.mix.once[feature] +=
-			probe_find(arch, "call-return")->mix.each[feature] -
-			probe_find(arch, "countdown")->mix.each[feature];
+		recipe->loop.mix.once[feature] += with_call->each[feature] - without->each[feature];
 	recipe->loop.mix.once[FEATURE_LOAD]++; /* of clone's flags */
 }
 

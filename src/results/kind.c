@@ -15,10 +15,12 @@ struct least_wrong {
 
 static bool counts_only_system_calls(const struct event_fit *fit)
 {
-	for (enum feature feature = 0; fit->steady && feature < FEATURE_COUNT; feature++)
+	if (!fit->steady)
+		return false;
+	for_each_feature(feature)
 		if (feature != CLASS_SYSTEM_CALL && fit->weights[feature] > 0)
 			return false;
-	return fit->steady;
+	return true;
 }
 
 /* A CPU whose count means nothing is no witness against the others, and has no vote. */

@@ -58,12 +58,15 @@ static const struct planned_event *planned_as(const struct plan *plan, const cha
 static const struct grid *find_twin(const struct grid *grid, size_t index)
 {
 	const struct event *event = &grid->kind->core.events[index];
+
+	if (!role_is_basic(event->role))
+		return NULL;
+
 	struct record baseline = record_of_event(grid->record, CHECK_BASELINE, event),
 		      count = record_of_event(grid->record, CHECK_COUNT, event);
-	size_t tried = role_is_basic(event->role) ? MIN(grid->place, TWINS_TRIED) : 0;
 
 	/* Interrupts leave many CPUs with readings of their own, so it looks past those. */
-	for (size_t back = 1; back <= tried; back++) {
+	for (size_t back = 1; back <= MIN(grid->place, TWINS_TRIED); back++) {
 		const struct grid *other = grid->kind->members[grid->place - back];
 		const struct event_fit *fit = other->fits[index];
 
