@@ -256,6 +256,7 @@ int os_user_read(const struct os_event *event, uint64_t *count);
 /* A traced child on the thread's CPU that runs one window after another. */
 struct os_tracee {
 	int pid;
+	struct os_mailbox *mailbox;
 	bool in_use; /* a timer then signals the thread, so that each wait for the child ends */
 	/* Its registers as a window opens; valid while it is stopped at that window's end. */
 	uint64_t opening_registers[OS_MAX_REGISTERS];

@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -18,25 +19,24 @@
 
 #define MAX_STOPS 4096
 
-/* In the child, what its next window runs. The tracer writes to it. */
-static struct os_run assigned;
-/* In the child, how its last disturbance went. */
-static long outcome;
+/* Memory that the tracer and the child share. Only one of them runs at a time. */
+struct os_mailbox {
+	struct os_run run; /* what the next window runs */
+	int outcome;	   /* how the last disturbance went */
+};
 
 /* The stop spares the tracer two for each system call that has set the disturbance up. */
 static int stop_and_run(struct window *window, const struct os_event *event,
 			struct os_window *result)
 {
-	outcome = 0;
 	syscall(SYS_kill, getpid(), SIGSTOP);
 	return window_between_reads(window, event, result);
 }
 
-static _Noreturn void run_child(const struct os_run *run)
+static _Noreturn void run_child(struct os_mailbox *mailbox)
 {
 	sigset_t all;
 
-	assigned = *run;
 	/* A resized terminal or the like must not add stops. SIGTRAP cannot be held back. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, NULL);
@@ -44,11 +44,11 @@ static _Noreturn void run_child(const struct os_run *run)
 		_exit(errno);
 	syscall(SYS_kill, getpid(), SIGSTOP);
 	for (struct os_window unused;;) {
-		const struct os_run next = assigned;
+		const struct os_run next = mailbox->run;
 
-		outcome = disturb_run(NULL, &next,
-				      next.disturbance ? stop_and_run : window_between_reads,
-				      &unused);
+		mailbox->outcome = 0;
+		mailbox->outcome = disturb_run(
+			NULL, &next, next.disturbance ? stop_and_run : window_between_reads, &unused);
 		if (next.disturbance)
 			syscall(SYS_kill, getpid(), SIGSTOP);
 	}
@@ -103,9 +103,11 @@ int os_tracee_start(const struct os_run *run, struct os_tracee *tracee)
 
 	if (error)
 		return error;
+	tracee->mailbox = child_share(sizeof(*tracee->mailbox));
+	tracee->mailbox->run = *run;
 	tracee->pid = child_start(SIGKILL);
 	if (!tracee->pid)
-		run_child(run);
+		run_child(tracee->mailbox);
 	error = tracee->pid < 0 ? tracee->pid : await_stop(tracee);
 	if (error >= 0)
 		error = or_errno(ptrace(PTRACE_SETOPTIONS, tracee->pid, NULL,
@@ -122,19 +124,15 @@ void os_tracee_set_aside(struct os_tracee *tracee)
 
 int os_tracee_assign(struct os_tracee *tracee, const struct os_run *run)
 {
-	long words[sizeof(*run) / sizeof(long)];
 	struct cpuset ours;
 	int error = os_allowed_cpus(&ours);
 
 	/* The child has to prepare its next window itself. */
 	tracee->at_window_end = false;
 	tracee->disturbed = run->disturbance;
-	memcpy(words, run, sizeof(words));
+	tracee->mailbox->run = *run;
 	if (!error)
 		error = or_errno(sched_setaffinity(tracee->pid, sizeof(ours), (cpu_set_t *)&ours));
-	for (size_t i = 0; i < ARRAY_SIZE(words) && !error; i++)
-		error = or_errno(
-			ptrace(PTRACE_POKEDATA, tracee->pid, (long *)&assigned + i, words[i]));
 	return error ? error : set_in_use(tracee, true);
 }
 
@@ -149,6 +147,9 @@ void os_tracee_stop(struct os_tracee *tracee)
 		kill(tracee->pid, SIGKILL);
 		child_reap(tracee->pid, CHILD_PATIENCE_MS, NULL);
 	}
+	if (tracee->mailbox)
+		munmap(tracee->mailbox, sizeof(*tracee->mailbox));
+	tracee->mailbox = NULL;
 	tracee->pid = 0;
 	set_in_use(tracee, false);
 }
@@ -165,18 +166,13 @@ static int resume(struct os_tracee *tracee, int request)
 	return stop;
 }
 
-static int outcome_in(const struct os_tracee *tracee)
-{
-	return (int)ptrace(PTRACE_PEEKDATA, tracee->pid, &outcome, NULL);
-}
-
 /* The child stops itself when it has set a disturbance up or failed to, and when it has tidied up.
  */
 static int run_to_own_stop(struct os_tracee *tracee)
 {
 	int stop = tracee->disturbed ? resume(tracee, PTRACE_CONT) : 0;
 
-	return stop > 0 ? outcome_in(tracee) : stop;
+	return stop > 0 ? tracee->mailbox->outcome : stop;
 }
 
 static int finish_window(struct os_tracee *tracee)
@@ -192,8 +188,8 @@ static int advance_to(struct os_tracee *tracee, const char *target)
 		int stop = resume(tracee, PTRACE_SYSCALL);
 
 		/* It may have failed to set its disturbance up. */
-		if (stop == SIGSTOP && outcome_in(tracee))
-			return outcome_in(tracee);
+		if (stop == SIGSTOP && tracee->mailbox->outcome)
+			return tracee->mailbox->outcome;
 
 		int error = stop < 0 ? stop : native_program_counter(tracee->pid, &address);
 
