@@ -7,6 +7,8 @@
 #include "tables/generic.h"
 
 #define QUIET_TRIES 16
+/* Each takes seconds. */
+#define MULTIPLEX_TRIES 2
 
 /* A neighbour or an interrupt may upset any one try, so the best counts. */
 static bool best_of(struct recipe *recipe, int64_t tries, struct range expected, const char *reason)
@@ -147,6 +149,7 @@ bool multiplex_recipe(struct recipe *recipe)
 	recipe->copies =
 		MIN(MAX(recipe->series->slot, series_times(recipe->series)), OS_MAX_COUNTERS);
 	return recipe->expectation &&
-	       best_of(recipe, 1, scaled_bounds(recipe->expectation, recipe->series),
+	       best_of(recipe, MULTIPLEX_TRIES,
+		       scaled_bounds(recipe->expectation, recipe->series),
 		       "the loop's count, roughly");
 }

@@ -6,7 +6,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#ifdef __x86_64__
+#define INST_RETIRED 0xc0
+#else
 #define INST_RETIRED 0x08
+#endif
 #define EXIT_NOT_RUN 126
 
 int main(int argc, char **argv)

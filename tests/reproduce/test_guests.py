@@ -18,6 +18,7 @@ from guest import KINDS, Machine, Run, boot, machine_with, main, variant
 from test_tasks import EXITS, LEAKS, MISSES, MOUNT, TOP, with_mounts
 from test_whole_pmu import ALL_COUNTERS, BARE_METAL, WATCHDOG_OFF
 
+HOLD = Path(__file__).resolve().parents[1] / "guest/hold.c"
 SETUP = (
     f"cd /proc/sys/kernel; [ ! -e nmi_watchdog ] || {WATCHDOG_OFF}; "
     "[ ! -e perf_user_access ] || setting user_access 1; "
@@ -85,10 +86,13 @@ class Reproduced(Machine):
         command = [os.environ["PMUCHECK"], "reproduce", "-", "-o", "fault.c", *probe]
         subprocess.run(command, input=cls.reports[fault.name], cwd=folder, text=True, check=True)
         cls.sources[fault.name] = (folder / "fault.c").read_text()
+        return cls.compile(folder / "fault.c", folder / f"repeat-{fault.name}")
+
+    @classmethod
+    def compile(cls, source: Path, program: Path) -> Path:
         compiler = "cc" if KINDS[cls.machine] == "x86_64" else "aarch64-linux-gnu-gcc"
         flags = ["-Wall", "-Wextra", "-Werror", "-static", "-s", f"-O{len(cls.sources) % 4}"]
-        program = folder / f"repeat-{fault.name}"
-        subprocess.run([compiler, *flags, "-o", program, folder / "fault.c"], check=True)
+        subprocess.run([compiler, *flags, "-o", program, source], check=True)
         return program
 
     @classmethod
@@ -106,10 +110,12 @@ class Reproduced(Machine):
             broken_run = fault.on_broken_cpu(f"repeat-{name} {cpu} {fault.argument}")
             cls.commands[f"{name}-{cls.healthy}"] = f"{SETUP}; {healthy}"
             cls.commands[f"{name}-{cpu}"] = f"{SETUP}; {broken_run}"
+            cls.commands[f"{name}-held"] = f"{SETUP}; hold-all 32 pinned {healthy}"
         cls.reports, cls.sources = cls.guest_reports(), {}
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, "body.s").write_text(BODIES[KINDS[cls.machine]])
             cls.files = [cls.build(fault, Path(scratch)) for fault in cls.faults]
+            cls.files.append(cls.compile(HOLD, Path(scratch, "hold-all")))
             super().setUpClass()
 
     def test_each_program_tells_the_broken_cpu_from_the_healthy_one(self) -> None:
@@ -121,6 +127,12 @@ class Reproduced(Machine):
                 print(f"\n{fault.name}, {lines} lines:\n{healthy}{broken}", end="", file=sys.stderr)
                 self.assertEqual((healthy.status, broken.status), (0, 1))
                 self.assertRegex(broken.output, r"expected .*\d, measured -?\d")
+
+    def test_no_program_blames_a_healthy_cpu_whose_counters_are_taken(self) -> None:
+        for fault in self.faults:
+            with self.subTest(fault.name):
+                run = self.runs[f"{fault.name}-held"]
+                self.assertIn(run.status, (0, 2), run)
 
     def test_each_program_is_for_the_fault_that_was_meant(self) -> None:
         for fault in self.faults:
@@ -294,6 +306,7 @@ OLDER_INTEL = sharing(
     *sampled("drop 20"),
     Fault("multiplexed", "dead 0xc", "multiplex-error", "--only multiplex"),
 )
+NO_SAMPLES = [Fault("no-records", "lose 1", "branch-record-error", "--only branch-records")]
 NEWER_ARM = sharing(law("random", "scale 0x10 0", "branch-misses"), *sampled("drop 20"))
 OLDER_EXTRAS = machine_with(1, "include skylake-topdown", "include skylake-pebs", "0-63 lbr 32")
 
@@ -305,6 +318,7 @@ GUESTS = [
     guest("neoverse-n1 6.1", task_faults("0x21", "aarch64"), model=NEOVERSE),
     guest("sapphire-rapids 6.12", NEWER_INTEL),
     guest("skylake 6.1", OLDER_INTEL, options=OLDER_EXTRAS),
+    guest("skylake 6.12", NO_SAMPLES, options=f"{OLDER_EXTRAS} {BARE_METAL}"),
     guest("neoverse-n2 new", NEWER_ARM, options=machine_with(1, "0-63 spe", "0-63 brbe")),
     guest("zen3 6.1", sampled()),
     guest("zen4 new", sharing(*sampled("garble 10")), options=machine_with(1, "0-63 ibs 1", "0-63 lbr 16")),
