@@ -54,7 +54,8 @@ static void measure(struct cpu_run *run)
 {
 	for_each_planned(expectation, run) {
 		const struct event *event = &expectation->event;
-		bool came = take_trials(run, expectation, "countdown", LONG_PERIOD, TRIALS_EACH);
+		const char *densest = densest_probe(run, event);
+		bool came = take_trials(run, expectation, densest, LONG_PERIOD, TRIALS_EACH);
 		/* One of two periods, so that like CPUs have the same. */
 		int64_t period =
 			period_for_skid(run, event) == SHORT_PERIOD ? SHORT_PERIOD : LONG_PERIOD;
@@ -71,9 +72,8 @@ static void measure(struct cpu_run *run)
 					   2 * TRIALS_EACH);
 			continue;
 		}
-		take_trials(run, expectation, densest_probe(run, event), LONG_PERIOD, TRIALS_EACH);
-		take_trials(run, expectation, densest_probe(run, event), CHANGED_PERIOD,
-			    TRIALS_EACH);
+		take_trials(run, expectation, "countdown", period, TRIALS_EACH);
+		take_trials(run, expectation, densest, CHANGED_PERIOD, TRIALS_EACH);
 		find_shortest_period(run, expectation);
 		point_take(run, expectation, (struct point){ WITH(RING), expectation->first_probe },
 			   1);
