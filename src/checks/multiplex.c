@@ -251,11 +251,9 @@ static void evaluate(struct evaluation *evaluation)
 static struct use_advice advise(const struct evidence *evidence, const struct grid *grid)
 {
 	(void)evidence;
-	return (struct use_advice){
-		"perf stat -dd",
-		textf("For all to run, allow %.10g ms for each event past %" PRId64 ".",
-		      turn_milliseconds(grid->cpu->pmu), MAX(grid_free_counters(grid), 1) - 1)
-	};
+	return (struct use_advice){ "perf stat -dd",
+				    textf("For all to run, allow %.10g ms for each event.",
+					  turn_milliseconds(grid->cpu->pmu)) };
 }
 
 const struct check_info multiplex_check = {

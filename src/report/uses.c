@@ -64,7 +64,7 @@ static bool is_reason(const struct draft *draft, const struct use *use, enum res
 static const char *reasons_for(const struct verdict *verdict, const struct grid *grid,
 			       const struct use *use, enum result result)
 {
-	const char *reasons = "", *fix = NULL;
+	const char *reasons = "", *fix = NULL, *folded = NULL;
 	const struct finding *refused = NULL;
 	int count = 0;
 
@@ -74,8 +74,13 @@ static const char *reasons_for(const struct verdict *verdict, const struct grid 
 		for_each_draft_of(draft, cell) {
 			const struct finding *finding = finding_for(verdict, grid, draft);
 
-			if (!finding || !use_has_cell(use, cell))
+			if (!use_has_cell(use, cell))
 				continue;
+			/* The finding that accounts for it has another cause. */
+			if (!finding) {
+				folded = folded ? folded : draft->headline;
+				continue;
+			}
 			refused =
 				refused || draft->result != RESULT_UNAVAILABLE ? refused : finding;
 			if (!is_reason(draft, use, result) || strstr(reasons, finding->headline) ||
@@ -85,9 +90,9 @@ static const char *reasons_for(const struct verdict *verdict, const struct grid 
 			fix = fix ? fix : finding->remedy;
 		}
 	}
-	if (!*reasons && refused && result == RESULT_UNAVAILABLE) {
-		reasons = refused->headline;
-		fix = refused->remedy;
+	if (!*reasons && result == RESULT_UNAVAILABLE) {
+		reasons = refused ? refused->headline : folded;
+		fix = refused ? refused->remedy : NULL;
 	}
 	return text_join(reasons, "\n", fix && *fix ? short_remedy(fix) : NULL);
 }
