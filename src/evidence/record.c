@@ -139,8 +139,10 @@ bool records_equal(struct record a, struct record b)
 {
 	if (a.count != b.count)
 		return false;
+	/* The CPUs that share a result in a saved report also share its bins. */
 	for (size_t i = 0; i < a.count; i++)
-		if (series_compare_whole(&a.series[i], &b.series[i]))
+		if ((!a.series[i].bin_count || a.series[i].bins != b.series[i].bins) &&
+		    series_compare_whole(&a.series[i], &b.series[i]))
 			return false;
 	return true;
 }

@@ -9,7 +9,7 @@
 #include "os/host.h"
 
 #define LONGEST_WAIT_NS 100000000
-#define NAP_NS 500000
+#define NAP_NS 200000
 
 struct wait {
 	struct evidence *evidence;
