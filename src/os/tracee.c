@@ -125,12 +125,16 @@ void os_tracee_set_aside(struct os_tracee *tracee)
 int os_tracee_assign(struct os_tracee *tracee, const struct os_run *run)
 {
 	struct cpuset ours;
-	int error = os_allowed_cpus(&ours);
+	uintptr_t unused;
+	/* This fails if the child has died meanwhile. */
+	int error = native_program_counter(tracee->pid, &unused);
 
 	/* The child has to prepare its next window itself. */
 	tracee->at_window_end = false;
 	tracee->disturbed = run->disturbance;
 	tracee->mailbox->run = *run;
+	if (!error)
+		error = os_allowed_cpus(&ours);
 	if (!error)
 		error = or_errno(sched_setaffinity(tracee->pid, sizeof(ours), (cpu_set_t *)&ours));
 	return error ? error : set_in_use(tracee, true);
