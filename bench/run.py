@@ -11,7 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import NamedTuple
 
 SOURCE = Path(__file__).resolve().parent.parent
@@ -97,9 +97,10 @@ def watchdog(_scratch: Path) -> Iterator[Figure]:
 
 
 def x86_sweep(_scratch: Path) -> Iterator[Figure]:
+    """The times fall into two groups of about equal size, so their median would jump."""
     times, perf = sweep_and_perf_loop("--machine skylake", rounds=61)
-    ours = median(times)
-    measured = f"{ours / perf:.2f} ({ours:.0f} / {perf:.0f} ms)"
+    ours = mean(times)
+    measured = f"{ours / perf:.3f} ({ours:.1f} / {perf:.0f} ms)"
     yield Figure("four Skylakes, sweep / perf stat", measured, "0.20", ours <= 0.20 * perf)
 
 
