@@ -324,8 +324,19 @@ static struct result admit_result(struct field result, struct series series,
 	return (struct result){ series, json_string_value(list.json) };
 }
 
+/*
+ * No run makes one experiment twice on a CPU, except that it may fail twice to open an event, and
+ * that the kernel may give two copies of an event the same counter, one after the other.
+ */
+static bool contradicts(const struct series *a, const struct series *b)
+{
+	return !series_compare(a, b) && (a->bin_count || b->bin_count) &&
+	       !(a->conditions & WITH(EACH_COUNTER));
+}
+
 /* Sorting the results once sorts every record. */
-static void unfold_results(struct result *results, size_t count, struct evidence *evidence)
+static void unfold_results(struct field field, struct result *results, size_t count,
+			   struct evidence *evidence)
 {
 	size_t total = 0;
 
@@ -341,6 +352,8 @@ static void unfold_results(struct result *results, size_t count, struct evidence
 	}
 	SORT(results, count, compare_results);
 	for_each_in(result, results, count) {
+		const struct series *series = &result->series;
+		bool repeats = result > results && !series_compare(&result[-1].series, series);
 		struct cpuset cpus;
 
 		cpuset_parse(&cpus, result->cpus);
@@ -348,28 +361,17 @@ static void unfold_results(struct result *results, size_t count, struct evidence
 			struct record *record =
 				evidence_record(evidence, machine_cpu(&evidence->machine, number));
 
-			record->series[record->count++] = result->series;
+			if (repeats && record->count &&
+			    contradicts(&record->series[record->count - 1], series))
+				field_fail(field, "CPU %d has two results for one experiment (%s, %s)",
+					   number, check_names[series->check],
+					   trial_info[series->trial].name);
+			record->series[record->count++] = *series;
+			/* The hardware's prefetcher cannot follow a stream for each CPU. */
+			__builtin_prefetch(&record->series[record->count], 1);
+			__builtin_prefetch(&record->series[record->count].open, 1);
 		}
 	}
-}
-
-/*
- * No run makes one experiment twice on a CPU, except that it may fail twice to open an event, and
- * that the kernel may give two copies of an event the same counter, one after the other.
- */
-static bool contradicts(const struct series *a, const struct series *b)
-{
-	return !series_compare(a, b) && (a->bin_count || b->bin_count) &&
-	       !(a->conditions & WITH(EACH_COUNTER));
-}
-
-static void refuse_contradictions(struct field field, const struct record *record, int cpu)
-{
-	for (size_t i = 1; i < record->count; i++)
-		if (contradicts(&record->series[i - 1], &record->series[i]))
-			field_fail(field, "CPU %d has two results for one experiment (%s, %s)", cpu,
-				   check_names[record->series[i].check],
-				   trial_info[record->series[i].trial].name);
 }
 
 void records_read(struct field field, struct evidence *evidence, size_t file_size)
@@ -386,8 +388,6 @@ void records_read(struct field field, struct evidence *evidence, size_t file_siz
 			all[count++] = admit_result(result, series, evidence, &allowance);
 		}
 	}
-	unfold_results(all, error_is_set(field.error) ? 0 : count, evidence);
+	unfold_results(field, all, error_is_set(field.error) ? 0 : count, evidence);
 	free(all);
-	for_each_cpu(cpu, &evidence->machine)
-		refuse_contradictions(field, evidence_record(evidence, cpu), cpu->number);
 }

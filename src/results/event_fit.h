@@ -23,6 +23,8 @@ struct event_fit {
 	struct record readings;	   /* they may include other events' */
 	struct expectation by_row; /* with the weights of its row */
 	struct expectation in_use; /* with the solved weights instead, if the row is in doubt */
+	/* A basic event's own series in `baseline` and in `count`. */
+	struct record baseline, count;
 	/* An earlier like CPU, if a basic event matches there with the very same readings. */
 	const struct grid *twin;
 	enum event_state state;

@@ -55,25 +55,16 @@ static const struct planned_event *planned_as(const struct plan *plan, const cha
 }
 
 /* Most CPUs of a healthy machine have one, which saves judging most of their series. */
-static const struct grid *find_twin(const struct grid *grid, size_t index)
+static const struct grid *find_twin(const struct grid *grid, size_t index, struct record baseline,
+				    struct record count)
 {
-	const struct event *event = &grid->kind->core.events[index];
-
-	if (!role_is_basic(event->role))
-		return NULL;
-
-	struct record baseline = record_of_event(grid->record, CHECK_BASELINE, event),
-		      count = record_of_event(grid->record, CHECK_COUNT, event);
-
 	/* Interrupts leave many CPUs with readings of their own, so it looks past those. */
 	for (size_t back = 1; back <= MIN(grid->place, TWINS_TRIED); back++) {
 		const struct grid *other = grid->kind->members[grid->place - back];
 		const struct event_fit *fit = other->fits[index];
 
 		if (fit->state == EVENT_MATCHES && fit->mostly_counts && !event_fit_differs(fit) &&
-		    records_equal(baseline,
-				  record_of_event(other->record, CHECK_BASELINE, event)) &&
-		    records_equal(count, record_of_event(other->record, CHECK_COUNT, event)))
+		    records_equal(baseline, fit->baseline) && records_equal(count, fit->count))
 			return other;
 	}
 	return NULL;
@@ -91,18 +82,23 @@ static void read_events(struct grid *grid, const struct evidence *evidence)
 		if (!role_is_basic(event->role) && !planned &&
 		    !record_of_event(grid->record, CHECK_EVENTS, event).count)
 			continue;
-		if (role_info(event->role)->probe_sets) {
-			const struct grid *twin = find_twin(grid, i);
+		if (!role_info(event->role)->probe_sets)
+			continue;
 
-			NEW_ARRAY(grid->fits[i], 1);
-			if (twin)
-				event_fit_copy(grid->fits[i], twin->fits[i], grid->record);
-			else
-				event_fit_read(grid->fits[i], event, grid->record,
-					       evidence->probes);
-			grid->fits[i]->twin = twin;
-			grid->fits[i]->planned = planned;
-		}
+		struct record baseline = record_of_event(grid->record, CHECK_BASELINE, event),
+			      count = record_of_event(grid->record, CHECK_COUNT, event);
+		const struct grid *twin =
+			role_is_basic(event->role) ? find_twin(grid, i, baseline, count) : NULL;
+		struct event_fit *fit = NEW_ARRAY(grid->fits[i], 1);
+
+		if (twin)
+			event_fit_copy(fit, twin->fits[i], grid->record);
+		else
+			event_fit_read(fit, event, grid->record, evidence->probes);
+		fit->baseline = baseline;
+		fit->count = count;
+		fit->twin = twin;
+		fit->planned = planned;
 	}
 }
 
@@ -186,6 +182,15 @@ static uint32_t checks_of(const struct grid *grid, const struct evidence *eviden
 	return checks_possible_for(event, checks);
 }
 
+static void copy_judged(const struct grid *grid, struct record own, const struct grid *twin,
+			struct record other)
+{
+	if (own.count)
+		memcpy(&grid->judged[own.series - grid->record->series],
+		       &twin->judged[other.series - twin->record->series],
+		       own.count * sizeof(*grid->judged));
+}
+
 /* Where nothing is to be said of the twin's plain counts, the same holds here. */
 static bool copy_twins_cell(struct evaluation *evaluation)
 {
@@ -197,15 +202,8 @@ static bool copy_twins_cell(struct evaluation *evaluation)
 	    model->result > RESULT_WITHIN_BOUNDS)
 		return false;
 	*evaluation->cell = *model;
-	for (enum check check = CHECK_BASELINE; check != CHECK_COUNT + 1; check++) {
-		struct record own = record_of_event(grid->record, check, event),
-			      other = record_of_event(twin->record, check, event);
-
-		if (own.count)
-			memcpy(&grid->judged[own.series - grid->record->series],
-			       &twin->judged[other.series - twin->record->series],
-			       own.count * sizeof(*grid->judged));
-	}
+	copy_judged(grid, evaluation->fit->baseline, twin, grid_event_fit(twin, event)->baseline);
+	copy_judged(grid, evaluation->fit->count, twin, grid_event_fit(twin, event)->count);
 	return evaluation->has_result = true;
 }
 

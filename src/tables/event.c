@@ -187,14 +187,6 @@ char *encoding_text(struct encoding encoding)
 	return textf("0x%02" PRIx64, encoding.config);
 }
 
-int encoding_compare(struct encoding a, struct encoding b)
-{
-	if (a.config != b.config)
-		return COMPARE(a.config, b.config);
-	return a.subtract != b.subtract ? COMPARE(a.subtract, b.subtract)
-					: COMPARE(a.minus, b.minus);
-}
-
 /* A further event whose row gives some of its weights is held to those alone. */
 static bool avoids_unknown_weights(const struct event *event)
 {

@@ -91,9 +91,16 @@ int event_name_compare(const char *a, const char *b);
 bool encoding_parse(const char *text, struct encoding *encoding);
 struct encoding encoding_read(struct field field);
 char *encoding_text(struct encoding encoding);
-int encoding_compare(struct encoding a, struct encoding b);
 
 #define ENCODING_EXPECTED "expected a hexadecimal encoding such as 0x11c4 or 0xc4-0xc6"
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int encoding_compare(struct encoding a, struct encoding b)
+{
+	if (a.config != b.config)
+		return COMPARE(a.config, b.config);
+	return a.subtract != b.subtract ? COMPARE(a.subtract, b.subtract)
+					: COMPARE(a.minus, b.minus);
+}
 
 #endif
