@@ -24,6 +24,7 @@ X86_PROGRAMS = ("pmucheck-static", "bench/stopwatch")
 ARM64_PROGRAMS = ("pmucheck-arm64", "arm64/stopwatch")
 # With this bit of CPUID, the kernel allocates its PEBS and BTS buffers as it does on bare metal.
 DEBUG_STORE = "0-63 cpuid 1 * 0 0 4 0x200000"
+RELEASE_0_2 = "678cd7c"
 ROUNDS = 9
 SWEEPS = 100
 # The kernel takes its perf hooks out a second after the last event, and putting them back is slow.
@@ -206,27 +207,49 @@ def model_scaling(scratch: Path) -> Iterator[Figure]:
         yield Figure(f"each CPU of {cpus}, model", measured, "1 ms, 64 KB", ms < 1 and kb < 64)
 
 
-def fleet(scratch: Path) -> Iterator[Figure]:
+def build_release(folder: Path) -> Path:
+    folder.mkdir()
+    script = f"""git -C {shlex.quote(str(SOURCE))} archive {RELEASE_0_2} | tar x &&
+        ./configure && make -j{os.cpu_count()} pmucheck tests/model/pmucheck-model"""
+    done = subprocess.run(["sh", "-c", script], cwd=folder, capture_output=True, check=False)
+    if done.returncode:
+        sys.exit(f"bench: cannot build 0.2.0 from git's history:\n{done.stderr.decode()}")
+    return folder
+
+
+def save_fleet(folder: Path, build: Path) -> list[Path]:
     """Each report has a label and a time of its own, and one in fifty a faulty CPU."""
-    report, texts = scratch / "report.json", []
+    report, texts = folder / "report.json", []
     for seed in range(25):
         fault = f"fault add-each cpus={seed} amount=1\n" if seed < 5 else ""
-        describe(scratch, 128, f"set seed={seed}\n{fault}")
-        on_host(MODEL, "report", "--label", "LABEL", "-o", report)
+        describe(folder, 128, f"set seed={seed}\n{fault}")
+        on_host(build / MODEL.relative_to(BUILD), "report", "--label", "LABEL", "-o", report)
         texts.append(report.read_text())
     faulty, healthy = texts[:5], texts[5:]
-    size = max(map(len, healthy)) / 1000
-    yield Figure("report of 128 CPUs, model", f"{size:.0f} KB", "300 KB", size < 300)
-
-    paths = [scratch / f"node{n}.json" for n in range(1000)]
+    paths = [folder / f"node{n}.json" for n in range(1000)]
     for n, path in enumerate(paths):
         text = healthy[n % len(healthy)] if n % 50 else faulty[n // 50 % len(faulty)]
         saved = time.strftime('"time": "%Y-%m-%dT%H:%M:%SZ"', time.gmtime(1_800_000_000 + n))
         path.write_text(re.sub('"time": "[^"]*"', saved, text.replace("LABEL", path.stem)))
-    run = on_host(PMUCHECK, "compare", *paths, statuses=(1,))
-    measured = f"{run.ms / 1000:.1f} s ({run.cpu_ms / 1000:.1f} of CPU), {run.kb / 1000:.0f} MB"
-    met = run.ms <= 3000 and run.kb < 200_000
-    yield Figure("compare 1,000 of them", measured, "3 s, 200 MB", met)
+    return paths
+
+
+def fleet(scratch: Path) -> Iterator[Figure]:
+    paths = save_fleet(scratch, BUILD)
+    size = max(path.stat().st_size for path in paths[1:50]) / 1000
+    yield Figure("report of 128 CPUs, model", f"{size:.0f} KB", "300 KB", size < 300)
+
+    release = build_release(scratch / "release")
+    commands = [
+        (PMUCHECK, "compare", *paths),
+        (release / "pmucheck", "compare", *save_fleet(release, release)),
+    ]
+    rounds = [[on_host(*command, statuses=(1,)) for command in commands] for _ in range(5)]
+    ours, before = (median(runs[side].ms for runs in rounds) / 1000 for side in (0, 1))
+    measured = f"{ours / before:.3f} ({ours:.1f} / {before:.1f} s)"
+    yield Figure("compare 1,000 of them / 0.2.0", measured, "0.20", ours <= 0.20 * before)
+    mb = rounds[0][0].kb / 1000
+    yield Figure("its memory", f"{mb:.0f} MB", "200 MB", mb < 200)
 
 
 def worst_cases(scratch: Path) -> Iterator[Figure]:

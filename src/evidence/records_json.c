@@ -363,7 +363,8 @@ static void unfold_results(struct field field, struct result *results, size_t co
 
 			if (repeats && record->count &&
 			    contradicts(&record->series[record->count - 1], series))
-				field_fail(field, "CPU %d has two results for one experiment (%s, %s)",
+				field_fail(field,
+					   "CPU %d has two results for one experiment (%s, %s)",
 					   number, check_names[series->check],
 					   trial_info[series->trial].name);
 			record->series[record->count++] = *series;

@@ -48,7 +48,8 @@ static _Noreturn void run_child(struct os_mailbox *mailbox)
 
 		mailbox->outcome = 0;
 		mailbox->outcome = disturb_run(
-			NULL, &next, next.disturbance ? stop_and_run : window_between_reads, &unused);
+			NULL, &next, next.disturbance ? stop_and_run : window_between_reads,
+			&unused);
 		if (next.disturbance)
 			syscall(SYS_kill, getpid(), SIGSTOP);
 	}

@@ -149,7 +149,6 @@ bool multiplex_recipe(struct recipe *recipe)
 	recipe->copies =
 		MIN(MAX(recipe->series->slot, series_times(recipe->series)), OS_MAX_COUNTERS);
 	return recipe->expectation &&
-	       best_of(recipe, MULTIPLEX_TRIES,
-		       scaled_bounds(recipe->expectation, recipe->series),
+	       best_of(recipe, MULTIPLEX_TRIES, scaled_bounds(recipe->expectation, recipe->series),
 		       "the loop's count, roughly");
 }

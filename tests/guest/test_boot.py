@@ -91,7 +91,6 @@ class Classes(unittest.TestCase):
                 self.assertIn("QEMU_PMU", done.stderr)
 
 
-@unittest.skipIf(os.environ.get("PMUCHECK_MATRIX", "quick") != "rest", "slow; in the matrix `rest`")
 class Slow(unittest.TestCase):
     def test_a_time_out_keeps_the_output(self) -> None:
         done = boot("--timeout", "25", "printf 'so\\nfar'; while :; do :; done")
@@ -127,6 +126,9 @@ class Slow(unittest.TestCase):
 
 
 if __name__ == "__main__":
+    if os.environ.get("PMUCHECK_MATRIX", "quick") != "rest":
+        print("these tests of the harness are in the matrix `rest`")
+        sys.exit(SKIPPED)
     if status := subprocess.run([SOURCE / "tests/guest/ready"], check=False).returncode:
         sys.exit(status)
     unittest.main(verbosity=2)

@@ -10,7 +10,7 @@ STOP = "kill -STOP $!; usleep {}; kill -CONT $!"
 
 
 class Soak(Machine):
-    kernels = ("6.12",)
+    kernels, quick = ("6.12",), ()
     commands = {
         "loaded": AS_USER.format(LOADED),
         # The limit counts threads: the main one and the one that measures.
