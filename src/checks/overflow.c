@@ -56,9 +56,12 @@ static void measure(struct cpu_run *run)
 		const struct event *event = &expectation->event;
 		const char *densest = densest_probe(run, event);
 		bool came = take_trials(run, expectation, densest, LONG_PERIOD, TRIALS_EACH);
-		/* One of two periods, so that like CPUs have the same. */
-		int64_t period =
-			period_for_skid(run, event) == SHORT_PERIOD ? SHORT_PERIOD : LONG_PERIOD;
+		/*
+		 * One of two periods, so that like CPUs have the same. The next two probes are at
+		 * most half as dense, so half the period will do for them.
+		 */
+		int64_t period = period_for_skid(run, event) / 2 <= SHORT_PERIOD ? SHORT_PERIOD
+										 : LONG_PERIOD;
 
 		if (!came || !take_trials(run, expectation, "volatile-match", period,
 					  run->evidence->request.ticks_only ? PREFLIGHT_TRIALS
