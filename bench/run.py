@@ -240,7 +240,7 @@ def fleet(scratch: Path) -> Iterator[Figure]:
     yield Figure("report of 128 CPUs, model", f"{size:.0f} KB", "300 KB", size < 300)
 
     release = build_release(scratch / "release")
-    commands = [
+    commands: list[tuple[str | Path, ...]] = [
         (PMUCHECK, "compare", *paths),
         (release / "pmucheck", "compare", *save_fleet(release, release)),
     ]
