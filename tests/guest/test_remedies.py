@@ -277,7 +277,8 @@ class OlderRr(Followed):
 class Zen(Followed):
     """The kernel leaves two counters unused, and the densest probe's interrupts are late for rr."""
 
-    machine, options = "zen2", "--append clearcpuid=perfctr_core --with '0-63 skid 10600'"
+    machine = "zen2"
+    options = "--append clearcpuid=perfctr_core --with '0-63 delay 10600' --with '0-63 skid 0'"
     remedies = {
         "retry": Remedy(
             "rare-skid",
