@@ -5,14 +5,14 @@
 #include "findings/forms.h"
 #include "results/grid.h"
 
-/* A set of values has a word for each of these. */
+/* A set of values has a word for each of these. Of two that say as much, the earlier is named. */
 enum value_kind {
 	VALUE_CONDITION,
 	VALUE_COUNTER, /* its index; for x86's fixed counters, 33 and up */
 	VALUE_TRIAL,
+	VALUE_FORM, /* only bit 0: the code has one of the location's forms */
 	VALUE_PROBE,
 	VALUE_FEATURE, /* of the instructions in the probe's loop */
-	VALUE_FORM,    /* only bit 0: the code has one of the location's forms */
 	VALUE_KINDS
 };
 

@@ -42,15 +42,6 @@ ARM64_OPCODES = [
     (0, 0, 0xFF20FC00),
 ]
 ARM64_EXTENSIONS = ".arch armv8.6-a+sve+memtag"
-# These have a probe of their own, so a finding may name the kind of branch in place of its forms.
-BRANCHES = {
-    "bytes-e9": "jump",
-    "bytes-eb": "jump",
-    "bytes-e8": "call",
-    "bytes-c3": "return",
-    "bits-14000000/fc000000": "jump",
-    "bits-94000000/fc000000": "call",
-}
 
 
 def class_of(arch: str, code: bytes) -> str | None:
@@ -127,8 +118,6 @@ class Drawn(Machine):
             with self.subTest(name):
                 own = [fault for fault in faults if cpu in fault["cpus"]]
                 self.assertEqual(len(own), 1, own)
-                if own[0]["where"] == [[f"feature={BRANCHES.get(name)}"]]:
-                    continue
                 # A call needs its return, and a push its pop, so such a pair is named together.
                 headline = own[0]["message"].splitlines()[0]
                 named = [f for f in own[0].get("instructions", []) if is_named(f, headline)]
