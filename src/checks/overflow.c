@@ -54,14 +54,10 @@ static void measure(struct cpu_run *run)
 {
 	for_each_planned(expectation, run) {
 		const struct event *event = &expectation->event;
-		const char *densest = densest_probe(run, event);
-		bool came = take_trials(run, expectation, densest, LONG_PERIOD, TRIALS_EACH);
-		/*
-		 * One of two periods, so that like CPUs have the same. The next two probes are at
-		 * most half as dense, so half the period will do for them.
-		 */
-		int64_t period = period_for_skid(run, event) / 2 <= SHORT_PERIOD ? SHORT_PERIOD
-										 : LONG_PERIOD;
+		bool came = take_trials(run, expectation, "countdown", LONG_PERIOD, TRIALS_EACH);
+		/* One of two periods, so that like CPUs have the same. */
+		int64_t period =
+			period_for_skid(run, event) == SHORT_PERIOD ? SHORT_PERIOD : LONG_PERIOD;
 
 		if (!came || !take_trials(run, expectation, "volatile-match", period,
 					  run->evidence->request.ticks_only ? PREFLIGHT_TRIALS
@@ -75,8 +71,9 @@ static void measure(struct cpu_run *run)
 					   2 * TRIALS_EACH);
 			continue;
 		}
-		take_trials(run, expectation, "countdown", period, TRIALS_EACH);
-		take_trials(run, expectation, densest, CHANGED_PERIOD, TRIALS_EACH);
+		take_trials(run, expectation, densest_probe(run, event), LONG_PERIOD, TRIALS_EACH);
+		take_trials(run, expectation, densest_probe(run, event), CHANGED_PERIOD,
+			    TRIALS_EACH);
 		find_shortest_period(run, expectation);
 		point_take(run, expectation, (struct point){ WITH(RING), expectation->first_probe },
 			   1);

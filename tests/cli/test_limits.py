@@ -141,9 +141,8 @@ def skids(
             if row["trial"] == "signalled":
                 rows.read(row, {row["period"]: 2})
         row = rows.last("signalled", TICKS, probe=probe)
-        row["period"] = PERIOD
-        counts = {PERIOD + delay: times for delay, times in delays(n).items()}
-        rows.read(row, counts, others=others and PERIOD + others)
+        counts = {row["period"] + delay: times for delay, times in delays(n).items()}
+        rows.read(row, counts, others=others and row["period"] + others)
 
     return change
 
