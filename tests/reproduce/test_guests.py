@@ -14,11 +14,11 @@ from typing import ClassVar, NamedTuple
 from programs import BODIES, NEOVERSE, SKYLAKE
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "guest"))
-from guest import KINDS, Machine, Run, boot, machine_with, main, variant
+from guest import KINDS, SOURCE, Machine, Run, boot, machine_with, main, variant
 from test_tasks import EXITS, LEAKS, MISSES, MOUNT, TOP, with_mounts
 from test_whole_pmu import ALL_COUNTERS, BARE_METAL, WATCHDOG_OFF
 
-HOLD = Path(__file__).resolve().parents[1] / "guest/hold.c"
+HOLD = SOURCE / "tests/guest/hold.c"
 SETUP = (
     f"cd /proc/sys/kernel; [ ! -e nmi_watchdog ] || {WATCHDOG_OFF}; "
     "[ ! -e perf_user_access ] || setting user_access 1; "
@@ -110,7 +110,10 @@ class Reproduced(Machine):
             broken_run = fault.on_broken_cpu(f"repeat-{name} {cpu} {fault.argument}")
             cls.commands[f"{name}-{cls.healthy}"] = f"{SETUP}; {healthy}"
             cls.commands[f"{name}-{cpu}"] = f"{SETUP}; {broken_run}"
-            cls.commands[f"{name}-held"] = f"{SETUP}; hold-all 32 pinned {healthy}"
+        # These come last, since a program's child may hold the counters for a moment after it ends.
+        for name in (fault.name for fault in cls.faults):
+            held = f"hold-all 32 pinned repeat-{name} {cls.healthy}"
+            cls.commands[f"{name}-held"] = f"{SETUP}; {held}"
         cls.reports, cls.sources = cls.guest_reports(), {}
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, "body.s").write_text(BODIES[KINDS[cls.machine]])
