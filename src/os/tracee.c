@@ -46,6 +46,7 @@ static _Noreturn void run_child(struct os_mailbox *mailbox)
 	for (struct os_window unused;;) {
 		const struct os_run next = mailbox->run;
 
+		/* The tracer reads it in mid-run too, where 0 says that the setup worked. */
 		mailbox->outcome = 0;
 		mailbox->outcome = disturb_run(
 			NULL, &next, next.disturbance ? stop_and_run : window_between_reads,

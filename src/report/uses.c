@@ -77,10 +77,10 @@ static const char *reasons_for(const struct verdict *verdict, const struct grid 
 			if (!use_has_cell(use, cell))
 				continue;
 			/* The finding that accounts for it has another cause. */
-			if (!finding) {
-				folded = folded ? folded : draft->headline;
+			if (!finding && !folded && draft->result == RESULT_UNAVAILABLE)
+				folded = draft->headline;
+			if (!finding)
 				continue;
-			}
 			refused =
 				refused || draft->result != RESULT_UNAVAILABLE ? refused : finding;
 			if (!is_reason(draft, use, result) || strstr(reasons, finding->headline) ||
